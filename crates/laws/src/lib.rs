@@ -1,0 +1,1 @@
+//! Property checks for anyone's loss or norm.

@@ -1,0 +1,5 @@
+//! Convex losses for regression and classification.
+
+mod loss;
+
+pub use loss::{Loss, Target};

@@ -1,0 +1,1 @@
+//! Median of means, depth weights and robust scales.

@@ -1,0 +1,1 @@
+//! Sparse linear models that need no tuning and survive outliers.

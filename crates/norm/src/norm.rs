@@ -1,0 +1,54 @@
+//! The [`Norm`] trait.
+
+use crate::{Face, NormError, Quadratic, Vectors};
+
+/// A norm or seminorm on coefficient vectors.
+///
+/// Only [`value`](Self::value) and [`prox`](Self::prox) are required, and a seminorm must also
+/// declare its [`null_space`](Self::null_space). The other methods make solvers faster.
+pub trait Norm: Send + Sync {
+    /// The norm of `t`.
+    fn value(&self, t: &[f64]) -> f64;
+
+    /// Replaces `v` by the `x` that minimizes `step * value(x) + |x - v|^2 / 2`, for `step >= 0`.
+    fn prox(&self, v: &mut [f64], step: f64);
+
+    /// The dual norm, `max <g, x>` over `value(x) <= 1`, of `g` projected off the null space.
+    fn dual(&self, g: &[f64]) -> f64;
+
+    /// Checks that the norm is defined on `p` coefficients. The other methods may assume so.
+    fn check(&self, _p: usize) -> Result<(), NormError> {
+        Ok(())
+    }
+
+    /// An orthonormal basis of the vectors of length `p` whose value is 0.
+    fn null_space(&self, _p: usize) -> Vectors {
+        Vectors::default()
+    }
+
+    /// Whether it compares coefficients with each other, so that columns must share one scale.
+    fn shares_scale(&self) -> bool {
+        false
+    }
+
+    /// The norm of the vectors that are zero outside `columns`, as a norm on those entries alone.
+    ///
+    /// `columns` is increasing and may be empty. A norm whose minimizers are sparse offers this so
+    /// that solvers can work on a few columns at a time, and its restrictions offer it too.
+    fn restrict(&self, _columns: &[usize]) -> Option<Box<dyn Norm>> {
+        None
+    }
+
+    /// Lowers `model + lambda * value` by one pass of moves over blocks of `t`, telling `model` of
+    /// each. Repeated passes must reach the minimum. Returns `false`, with nothing moved, if the
+    /// norm has no such pass.
+    fn sweep(&self, _model: &mut dyn Quadratic, _t: &mut [f64], _lambda: f64) -> bool {
+        false
+    }
+
+    /// The piece of space around `t` on which the norm is smooth. It lets solvers take Newton
+    /// steps, and estimators undo shrinkage without losing the structure that the norm found.
+    fn face(&self, _t: &[f64]) -> Option<Face> {
+        None
+    }
+}

@@ -1,0 +1,1 @@
+//! Synthetic sparse problems with a known truth.

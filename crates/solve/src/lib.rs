@@ -1,0 +1,1 @@
+//! Solvers for regularized linear models with any loss and any norm.

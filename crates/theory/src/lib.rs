@@ -1,0 +1,1 @@
+//! Mean widths, Rademacher complexities and error rates for any norm.
