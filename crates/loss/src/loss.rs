@@ -1,5 +1,7 @@
 //! The [`Loss`] trait.
 
+use crate::defaults;
+
 /// What a loss expects its targets to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Target {
@@ -25,16 +27,22 @@ pub trait Loss: Send + Sync {
     fn is_smooth(&self) -> bool;
 
     /// Writes the second derivative in `u`, finite and at least 0; at a break, that of either side.
-    fn curvatures(&self, predictions: &[f64], targets: &[f64], out: &mut [f64]);
+    fn curvatures(&self, predictions: &[f64], targets: &[f64], out: &mut [f64]) {
+        defaults::curvatures(self, predictions, targets, out);
+    }
 
     /// Writes the `u` that minimizes `step * loss(u, y) + (u - point)^2 / 2`.
-    fn prox(&self, points: &[f64], targets: &[f64], step: f64, out: &mut [f64]);
+    fn prox(&self, points: &[f64], targets: &[f64], step: f64, out: &mut [f64]) {
+        defaults::prox(self, points, targets, step, out);
+    }
 
     /// Writes the convex conjugate `sup_u (slope * u - loss(u, y))`.
     ///
     /// It is infinite for a slope outside the range of the derivative. A slope that is outside by
     /// rounding alone (1e-12 of that range) counts as on its edge.
-    fn conjugates(&self, slopes: &[f64], targets: &[f64], out: &mut [f64]);
+    fn conjugates(&self, slopes: &[f64], targets: &[f64], out: &mut [f64]) {
+        defaults::conjugates(self, slopes, targets, out);
+    }
 
     /// A bound on the absolute derivative, if there is one.
     fn lipschitz(&self) -> Option<f64> {

@@ -14,7 +14,9 @@ pub trait Norm: Send + Sync {
     fn prox(&self, v: &mut [f64], step: f64);
 
     /// The dual norm, `max <g, x>` over `value(x) <= 1`, of `g` projected off the null space.
-    fn dual(&self, g: &[f64]) -> f64;
+    fn dual(&self, g: &[f64]) -> f64 {
+        crate::dual::from_prox(self, g)
+    }
 
     /// Checks that the norm is defined on `p` coefficients. The other methods may assume so.
     fn check(&self, _p: usize) -> Result<(), NormError> {

@@ -59,7 +59,9 @@ impl Vectors {
 
     /// The inner product of each vector with `x`.
     pub fn dots(&self, x: &[f64]) -> Vec<f64> {
-        self.iter().map(|(at, values)| at.iter().zip(values).map(|(&j, v)| x[j] * v).sum()).collect()
+        self.iter()
+            .map(|(at, values)| at.iter().zip(values).map(|(&j, v)| x[j] * v).sum())
+            .collect()
     }
 
     /// Adds `sum factors[k] * vector[k]` to `x`.
@@ -69,5 +71,11 @@ impl Vectors {
                 x[j] += factor * v;
             }
         }
+    }
+
+    /// Removes from `x` its part along these vectors, which must be orthonormal.
+    pub fn project_off(&self, x: &mut [f64]) {
+        let factors: Vec<f64> = self.dots(x).iter().map(|dot| -dot).collect();
+        self.add_to(x, &factors);
     }
 }
