@@ -1,0 +1,56 @@
+"""skglm's solvers, called below its estimators, and its sorted-L1 prox."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from problems import GROUP_SIZE, Convex, Prox, slope_weights
+from skglm import datafits, penalties, solvers
+from skglm.utils.data import grp_converter
+from skglm.utils.prox_funcs import prox_SLOPE
+
+
+def _datafit(problem: Convex) -> Any:
+    if problem.loss == "huber":
+        return datafits.Huber(problem.delta)
+    return datafits.Quadratic() if problem.loss == "squared" else datafits.Logistic()
+
+
+def descent(problem: Convex) -> Callable[[float], Any]:
+    """The coordinate or block descent that skglm recommends for the pair."""
+    x, y = problem.x, problem.y
+    n, p = x.shape
+    indices, starts = grp_converter(GROUP_SIZE, p)
+    weights = np.full(p // GROUP_SIZE, np.sqrt(GROUP_SIZE))
+
+    def parts(alpha: float) -> tuple[Any, Any, Any]:
+        if problem.penalty == "group":
+            penalty = penalties.WeightedGroupL2(alpha, weights, starts, indices)
+            return solvers.GroupBCD, datafits.QuadraticGroup(starts, indices), penalty
+        solver = solvers.ProxNewton if problem.loss == "logistic" else solvers.AndersonCD
+        return solver, _datafit(problem), penalties.L1(alpha)
+
+    def run(tol: float) -> Any:
+        w, predictions = np.zeros(p + 1), np.zeros(n)
+        path = np.empty((len(problem.alphas), p + 1))
+        for row, alpha in zip(path, problem.alphas, strict=True):
+            solver, datafit, penalty = parts(alpha)
+            solver = solver(tol=tol, max_iter=1000, fit_intercept=True)
+            row[:] = w = solver.solve(x, y, datafit, penalty, w, predictions)[0]
+        return path[:, :-1], path[:, -1]
+
+    return run
+
+
+def sorted_l1(problem: Prox) -> Callable[[float], Any]:
+    thresholds = problem.step * slope_weights(problem.vectors.shape[1])
+
+    def run(_: float) -> np.ndarray:
+        for v in problem.vectors:
+            sizes = np.abs(v)
+            order = np.argsort(sizes)[::-1]
+            sizes[order] = prox_SLOPE(sizes[order], thresholds)
+            answer = np.copysign(sizes, v)
+        return answer
+
+    return run
