@@ -1,1 +1,12 @@
-//! Property checks for anyone's loss or norm.
+#![doc = include_str!("../README.md")]
+
+mod checker;
+mod loss;
+mod norm;
+pub mod strategies;
+mod violation;
+
+pub use checker::{Checker, check_loss, check_norm};
+pub use loss::{LossCase, LossLaw, Row};
+pub use norm::{NormCase, NormLaw};
+pub use violation::{Law, Violation};
