@@ -1,1 +1,20 @@
-//! Solvers for regularized linear models with any loss and any norm.
+#![doc = include_str!("../README.md")]
+
+mod control;
+mod design;
+mod error;
+mod linalg;
+mod newton;
+mod problem;
+mod solution;
+mod solver;
+
+pub use faer;
+
+pub use control::{Control, Observer, Progress};
+pub use design::{Column, Dense, Design, Element, Span, Sparse};
+pub use error::SolveError;
+pub use newton::ProxNewton;
+pub use problem::Problem;
+pub use solution::{Coefficients, Solution, Status};
+pub use solver::{Session, Solver};

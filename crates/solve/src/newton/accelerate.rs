@@ -1,0 +1,119 @@
+//! What speeds up the first-order passes of a subproblem.
+
+use momfit_norm::Quadratic;
+
+use super::model::Model;
+use super::subproblem::Subproblem;
+use crate::linalg::{Cholesky, Square, add_scaled, dot, fold};
+
+/// The sweeps that one extrapolation combines.
+const HISTORY: usize = 5;
+
+/// Anderson extrapolation: the combination of the last sweeps whose move would be the shortest.
+#[derive(Default)]
+pub(super) struct Anderson {
+    moves: Vec<Vec<f64>>,
+}
+
+impl Anderson {
+    /// Notes the sweep from `before`, and extrapolates when the history is full.
+    pub fn record(&mut self, subproblem: &mut Subproblem<'_, '_>, before: &[f64]) {
+        self.moves.push(subproblem.t.iter().zip(before).map(|(t, before)| t - before).collect());
+        if self.moves.len() < HISTORY {
+            return;
+        }
+        let moves = std::mem::take(&mut self.moves);
+        let mut products = Square::zeros(HISTORY);
+        for j in 0..HISTORY {
+            (j..HISTORY).for_each(|i| products.column_mut(j)[i] = dot(&moves[i], &moves[j]));
+        }
+        let Some(factor) = Cholesky::new(&products) else { return };
+        let mut shares = [1.0; HISTORY];
+        factor.solve(&mut shares);
+        let total: f64 = shares.iter().sum();
+        // The point after sweep k lies behind the current one by all the later moves.
+        let (mut direction, mut earlier) = (vec![0.0; before.len()], 0.0);
+        for (share, step) in shares.iter().zip(&moves) {
+            add_scaled(&mut direction, -earlier, step);
+            earlier += share / total;
+        }
+        direction
+            .iter_mut()
+            .zip(&*subproblem.t)
+            .for_each(|(d, &t)| *d = if t == 0.0 { 0.0 } else { *d });
+        subproblem.try_move(&direction, 0);
+    }
+}
+
+/// How the estimate of the largest curvature falls at each step, and grows when it was too low.
+const EASING: f64 = 0.9;
+const STIFFENING: f64 = 1.5;
+
+/// Accelerated proximal gradient steps (FISTA) with restarts, for a norm that has no sweep.
+///
+/// The gradient of a quadratic is affine, so that of the extrapolated point needs no product.
+pub(super) struct Momentum {
+    point: Vec<f64>,
+    gradient: Vec<f64>,
+    /// The gradient at the model's own point.
+    last_gradient: Vec<f64>,
+    streak: f64,
+    stiffness: f64,
+    /// The range in which the stiffness stays: the trace bounds every curvature.
+    range: (f64, f64),
+}
+
+impl Momentum {
+    pub fn new(model: &Model<'_>, t: &[f64]) -> Self {
+        let curvatures = || (0..t.len()).map(|j| model.curvature(j));
+        let largest = Some(curvatures().fold(0.0, f64::max)).filter(|&c| c > 0.0).unwrap_or(1.0);
+        let range = (1e-30 * largest, curvatures().sum::<f64>().max(largest));
+        let gradient = model.gradient();
+        Self {
+            point: t.to_vec(),
+            last_gradient: gradient.clone(),
+            gradient,
+            streak: 0.0,
+            stiffness: largest,
+            range,
+        }
+    }
+
+    pub fn restart(&mut self, model: &Model<'_>, t: &[f64]) {
+        *self = Self { stiffness: self.stiffness, ..Self::new(model, t) };
+    }
+
+    /// Takes one step, and returns the length of the gradient that it followed.
+    pub fn step(&mut self, subproblem: &mut Subproblem<'_, '_>) -> f64 {
+        let before = subproblem.t.to_vec();
+        self.stiffness = (EASING * self.stiffness).max(self.range.0);
+        let (gradient, squared_length) = loop {
+            let mut next = self.point.clone();
+            add_scaled(&mut next, -1.0 / self.stiffness, &self.gradient);
+            subproblem.norm.prox(&mut next, subproblem.lambda / self.stiffness);
+            subproblem.model.move_to(subproblem.t, &next);
+            let gradient = subproblem.model.gradient();
+            let squared_length = fold([&next, &self.point], |[a, b]| (a - b) * (a - b));
+            let bent = fold([&next, &self.point, &gradient, &self.gradient], |[a, b, g, h]| {
+                (a - b) * (g - h)
+            });
+            if bent > self.stiffness * squared_length && self.stiffness < self.range.1 {
+                self.stiffness =
+                    (STIFFENING * self.stiffness).max(bent / squared_length).min(self.range.1);
+            } else {
+                break (gradient, squared_length);
+            }
+        };
+        let t = &*subproblem.t;
+        let overshot =
+            fold([&self.point, t, &before], |[y, t, before]| (y - t) * (t - before)) > 0.0;
+        self.streak = if overshot { 0.0 } else { self.streak + 1.0 };
+        let carry = self.streak / (self.streak + 3.0);
+        for j in 0..t.len() {
+            self.point[j] = t[j] + carry * (t[j] - before[j]);
+            self.gradient[j] = gradient[j] + carry * (gradient[j] - self.last_gradient[j]);
+        }
+        self.last_gradient = gradient;
+        self.stiffness * squared_length.sqrt()
+    }
+}

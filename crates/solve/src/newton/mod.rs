@@ -1,0 +1,103 @@
+//! The default solver: Newton steps on working sets, stopped by a duality gap.
+//!
+//! From the outside in:
+//!
+//! - [`working_set`] picks the columns to work on, and checks the result against all of them.
+//! - [`descent`] takes steps on one set until its [`gap`] is small.
+//! - Each step minimizes a quadratic [`model`] of the [`risk`] plus the norm ([`subproblem`]), and
+//!   searches along the way there ([`line_search`]).
+
+mod accelerate;
+mod descent;
+mod face_step;
+mod free;
+mod gap;
+mod gram;
+mod line_search;
+mod model;
+mod risk;
+mod scope;
+mod state;
+mod subproblem;
+mod tangent;
+mod unpenalized;
+mod working_set;
+
+use crate::{Coefficients, Control, Design, Problem, Session, Solution, SolveError, Solver};
+use state::{Memory, State};
+
+/// The default solver, for every loss and norm: a proximal Newton method.
+///
+/// It uses the optional methods of a norm where they exist: `restrict` for working sets, `sweep`
+/// in place of accelerated proximal gradient steps, and `face` for exact steps once the structure
+/// has settled. A loss with kinks is solved by an augmented Lagrangian on the same steps.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ProxNewton;
+
+impl Solver for ProxNewton {
+    fn solve(
+        &self,
+        problem: &Problem<'_>,
+        start: Option<&Coefficients>,
+        control: &Control<'_>,
+    ) -> Result<Solution, SolveError> {
+        solve(problem, start, control, &mut Memory::default())
+    }
+
+    fn session<'a>(&'a self, problem: &Problem<'a>) -> Box<dyn Session + 'a> {
+        Box::new(Series { design: problem.design, memory: Memory::default() })
+    }
+}
+
+struct Series<'a> {
+    /// The design that the memory is about. Borrowing it keeps its address from being reused.
+    design: &'a dyn Design,
+    memory: Memory,
+}
+
+impl Session for Series<'_> {
+    fn solve(
+        &mut self,
+        problem: &Problem<'_>,
+        start: Option<&Coefficients>,
+        control: &Control<'_>,
+    ) -> Result<Solution, SolveError> {
+        if !std::ptr::addr_eq(self.design, problem.design) {
+            return ProxNewton.solve(problem, start, control);
+        }
+        // An interrupted solve may leave its memory half updated.
+        solve(problem, start, control, &mut self.memory)
+            .inspect_err(|_| self.memory = Memory::default())
+    }
+}
+
+fn solve(
+    problem: &Problem<'_>,
+    start: Option<&Coefficients>,
+    control: &Control<'_>,
+    memory: &mut Memory,
+) -> Result<Solution, SolveError> {
+    problem.check()?;
+    control.check()?;
+    if let Some(start) = start {
+        SolveError::check_length("starting slopes", problem.design.ncols(), start.slopes.len())?;
+        if let Some(&value) = start.slopes.iter().chain([&start.intercept]).find(|t| !t.is_finite())
+        {
+            return Err(SolveError::Setting {
+                name: "a starting coefficient",
+                allowed: "finite",
+                value,
+            });
+        }
+    }
+    let mut solve = || {
+        let mut state = State::new(problem, start, control, memory)?;
+        let (gap, status) = state.solve(start.is_some())?;
+        Ok(state.finish(&gap, status))
+    };
+    // A bad entry of X spoils the first gradient, so clean data is never read just to check it.
+    solve().map_err(|error| match error {
+        SolveError::Overflow => problem.design.check_finite().err().unwrap_or(error),
+        error => error,
+    })
+}

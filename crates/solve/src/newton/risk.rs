@@ -1,0 +1,212 @@
+//! The weighted loss as a smooth function of the predictions.
+//!
+//! A loss with kinks is replaced by its Moreau envelope, shifted by a multiplier `m` a row:
+//!
+//! ```text
+//! min over z of  loss(z) + (u + width * m - z)^2 / (2 width)
+//! ```
+//!
+//! Its derivative is a subgradient of the loss at `z`, so it is a valid dual point. Taking that as
+//! the next multiplier is the augmented Lagrangian method, which reaches the true optimum without
+//! the width going to 0.
+
+use std::borrow::Cow;
+
+use momfit_loss::{Loss, Target};
+
+use crate::Problem;
+use crate::linalg::dot;
+
+/// The rows that show what is typical of the data.
+const SAMPLE: usize = 63;
+
+/// The first width, as a share of the one that would smooth a typical row.
+const FIRST_WIDTH: f64 = 0.3;
+
+/// The factor on the width at each new multiplier.
+const NARROWING: f64 = 0.3;
+
+/// The least width, as a share of the first. Below it, rounding spoils the derivative.
+const LEAST_WIDTH: f64 = 1e-7;
+
+/// The smooth loss of each row at some predictions.
+#[derive(Clone)]
+pub(super) struct Rows {
+    pub predictions: Vec<f64>,
+    pub values: Vec<f64>,
+    pub slopes: Vec<f64>,
+    /// The minimizers `z` of a smoothed loss.
+    pub anchors: Vec<f64>,
+    /// Whether each of them is at a kink.
+    at_kink: Vec<bool>,
+}
+
+impl Rows {
+    pub fn new(n: usize) -> Self {
+        let zeros = || vec![0.0; n];
+        Self {
+            predictions: zeros(),
+            values: zeros(),
+            slopes: zeros(),
+            anchors: Vec::new(),
+            at_kink: Vec::new(),
+        }
+    }
+}
+
+struct Smoothing {
+    multipliers: Vec<f64>,
+    width: f64,
+    least_width: f64,
+}
+
+pub(super) struct Risk<'a> {
+    pub loss: &'a dyn Loss,
+    /// Rows of weight 0 hold the target of another row, so that their loss is finite.
+    pub targets: Cow<'a, [f64]>,
+    /// They sum to 1.
+    pub weights: Vec<f64>,
+    /// A constant prediction near the best one.
+    pub centre: f64,
+    /// The median positive loss of that prediction.
+    pub typical_loss: f64,
+    intercept: bool,
+    smoothing: Option<Smoothing>,
+}
+
+fn median(mut values: Vec<f64>) -> Option<f64> {
+    let middle = values.len() / 2;
+    (!values.is_empty()).then(|| *values.select_nth_unstable_by(middle, f64::total_cmp).1)
+}
+
+impl<'a> Risk<'a> {
+    pub fn new(problem: &Problem<'a>) -> Self {
+        let (loss, weights) = (problem.loss, problem.shares());
+        let present =
+            || problem.targets.iter().zip(&weights).filter(|&(_, &w)| w > 0.0).map(|(&y, _)| y);
+        let count = present().count();
+        let sample: Vec<f64> = present().step_by(count.div_ceil(SAMPLE)).collect();
+        let mut targets = Cow::Borrowed(problem.targets);
+        if count < weights.len() {
+            let stand_in = |(&y, &w): (&f64, &f64)| if w > 0.0 { y } else { sample[0] };
+            targets = problem.targets.iter().zip(&weights).map(stand_in).collect();
+        }
+
+        let has_level = problem.intercept && loss.target() == Target::Real;
+        let centre = median(sample.clone()).filter(|_| has_level).unwrap_or(0.0);
+        let mut risk = Self {
+            loss,
+            targets,
+            weights,
+            centre,
+            typical_loss: 0.0,
+            intercept: problem.intercept,
+            smoothing: None,
+        };
+        // Where nearly all targets are equal, only the whole data shows the size of the rest.
+        let typical = risk.typical(&sample).or_else(|| risk.typical(&risk.targets));
+        let (typical_loss, typical_width) = typical.unwrap_or((1.0, 1.0));
+        risk.typical_loss = typical_loss;
+        if !loss.is_smooth() {
+            let (multipliers, width) = (vec![0.0; risk.weights.len()], FIRST_WIDTH * typical_width);
+            risk.smoothing =
+                Some(Smoothing { multipliers, width, least_width: LEAST_WIDTH * width });
+        }
+        risk
+    }
+
+    /// The medians of the loss, and of the loss over its squared slope, where the centre is wrong.
+    fn typical(&self, targets: &[f64]) -> Option<(f64, f64)> {
+        let predictions = vec![self.centre; targets.len()];
+        let (mut values, mut slopes) = (predictions.clone(), predictions.clone());
+        self.loss.values(&predictions, targets, &mut values);
+        self.loss.derivatives(&predictions, targets, &mut slopes);
+        let wrong =
+            values.into_iter().zip(slopes).filter(|&(value, slope)| value > 0.0 && slope != 0.0);
+        let (values, widths) = wrong.map(|(value, slope)| (value, value / slope / slope)).unzip();
+        median(values).zip(median(widths))
+    }
+
+    pub fn is_smoothed(&self) -> bool {
+        self.smoothing.is_some()
+    }
+
+    /// Fills in `rows` from its predictions. Those of rows of weight 0 are reset first.
+    pub fn evaluate(&self, rows: &mut Rows) {
+        if let Cow::Owned(_) = self.targets {
+            for (u, &w) in rows.predictions.iter_mut().zip(&self.weights) {
+                *u = if w > 0.0 { *u } else { self.centre };
+            }
+        }
+        let Some(Smoothing { multipliers, width, .. }) = &self.smoothing else {
+            self.loss.values(&rows.predictions, &self.targets, &mut rows.values);
+            return self.loss.derivatives(&rows.predictions, &self.targets, &mut rows.slopes);
+        };
+        let points: Vec<f64> =
+            rows.predictions.iter().zip(multipliers).map(|(u, m)| u + width * m).collect();
+        rows.anchors.resize(points.len(), 0.0);
+        rows.at_kink.resize(points.len(), false);
+        self.loss.prox(&points, &self.targets, *width, &mut rows.anchors);
+        self.loss.values(&rows.anchors, &self.targets, &mut rows.values);
+        self.loss.derivatives(&rows.anchors, &self.targets, &mut rows.slopes);
+        for (i, point) in points.into_iter().enumerate() {
+            // Away from a kink the loss's own derivative is the same number, without the rounding.
+            let pulled = point - rows.anchors[i];
+            let rounding = 16.0 * f64::EPSILON * (point.abs() + rows.anchors[i].abs());
+            rows.at_kink[i] = (pulled - width * rows.slopes[i]).abs() > rounding;
+            rows.slopes[i] = if rows.at_kink[i] { pulled / width } else { rows.slopes[i] };
+            rows.values[i] += 0.5 * pulled * rows.slopes[i];
+        }
+    }
+
+    /// Writes the second derivative of each row.
+    pub fn curvatures(&self, rows: &Rows, out: &mut [f64]) {
+        let Some(Smoothing { width, .. }) = self.smoothing else {
+            return self.loss.curvatures(&rows.predictions, &self.targets, out);
+        };
+        self.loss.curvatures(&rows.anchors, &self.targets, out);
+        for (curvature, &at_kink) in out.iter_mut().zip(&rows.at_kink) {
+            *curvature =
+                if at_kink { 1.0 / width } else { *curvature / (1.0 + width * *curvature) };
+        }
+    }
+
+    /// The loss of each row, without smoothing.
+    pub fn true_values<'r>(&self, rows: &'r Rows) -> Cow<'r, [f64]> {
+        match self.smoothing {
+            None => Cow::Borrowed(&rows.values),
+            Some(_) => Cow::Owned(self.values_at(&rows.predictions)),
+        }
+    }
+
+    pub fn values_at(&self, predictions: &[f64]) -> Vec<f64> {
+        let mut values = vec![0.0; predictions.len()];
+        self.loss.values(predictions, &self.targets, &mut values);
+        values
+    }
+
+    /// Takes the slopes of `rows` as the next multipliers, and narrows the smoothing.
+    pub fn tighten(&mut self, rows: &mut Rows) {
+        if let Some(smoothing) = &mut self.smoothing {
+            smoothing.multipliers.copy_from_slice(&rows.slopes);
+            smoothing.width = (NARROWING * smoothing.width).max(smoothing.least_width);
+        }
+        self.evaluate(rows);
+    }
+
+    /// The risk of the best constant, by bisection over the floats in their order.
+    pub fn of_null_model(&self) -> f64 {
+        let constant = |rank: i64| {
+            vec![f64::from_bits(rank.unsigned_abs()).copysign(rank as f64); self.weights.len()]
+        };
+        let reach = if self.intercept { f64::MAX.to_bits() as i64 } else { 0 };
+        let (mut low, mut high) = (-reach, reach);
+        let mut slopes = vec![0.0; self.weights.len()];
+        while low + 1 < high {
+            let middle = low.midpoint(high);
+            self.loss.derivatives(&constant(middle), &self.targets, &mut slopes);
+            *(if dot(&self.weights, &slopes) < 0.0 { &mut low } else { &mut high }) = middle;
+        }
+        dot(&self.weights, &self.values_at(&constant(high)))
+    }
+}

@@ -1,0 +1,136 @@
+//! The point of a solve, and all that is known there.
+
+use std::cell::OnceCell;
+
+use momfit_loss::Target;
+use momfit_norm::{Norm, Vectors};
+
+use super::free::Free;
+use super::gap::Gap;
+use super::gram::Gram;
+use super::risk::{Risk, Rows};
+use super::tangent::Tangent;
+use super::unpenalized::Unpenalized;
+use crate::{Coefficients, Control, Problem, Solution, SolveError, Status};
+
+/// What one solve leaves for the next on the same design. It changes only how fast they are.
+#[derive(Default)]
+pub(super) struct Memory {
+    pub gram: Gram,
+    /// The work on columns since the Gram matrix was last used, which would have paid for one.
+    pub rent: f64,
+    /// The last gradient on all columns, and its lambda.
+    pub gradient: Vec<f64>,
+    pub lambda: f64,
+}
+
+pub(super) struct State<'a> {
+    pub problem: &'a Problem<'a>,
+    pub control: &'a Control<'a>,
+    pub memory: &'a mut Memory,
+    pub norm: &'a dyn Norm,
+    pub risk: Risk<'a>,
+    pub free: Free<'a>,
+    pub point: Coefficients,
+    pub rows: Rows,
+    /// Room for the rows of a trial step.
+    pub trial: Rows,
+    pub tangent: Tangent,
+    /// Counts the changes of the tangent, so that a gradient knows when it is out of date.
+    pub version: usize,
+    pub iterations: usize,
+    /// Whether the last step raised margins along free directions and lowered none.
+    pub receding: bool,
+    pub null_objective: OnceCell<f64>,
+}
+
+impl<'a> State<'a> {
+    pub fn new(
+        problem: &'a Problem<'a>,
+        start: Option<&Coefficients>,
+        control: &'a Control<'a>,
+        memory: &'a mut Memory,
+    ) -> Result<Self, SolveError> {
+        let (n, p) = (problem.design.nrows(), problem.design.ncols());
+        let norm = if problem.lambda > 0.0 { problem.norm } else { &Unpenalized };
+        let null_space = if problem.ridge > 0.0 { Vectors::default() } else { norm.null_space(p) };
+        let mut state = Self {
+            problem,
+            control,
+            norm,
+            risk: Risk::new(problem),
+            free: Free::new(problem.design, null_space),
+            point: Coefficients::default(),
+            rows: Rows::new(n),
+            trial: Rows::new(n),
+            tangent: Tangent::new(n, memory.gram.weights()),
+            memory,
+            version: 0,
+            iterations: 0,
+            receding: false,
+            null_objective: OnceCell::new(),
+        };
+        // A start that overflows is no fault of the data.
+        if !start.is_some_and(|start| state.begin_at(start.clone())) {
+            state.begin_at(Coefficients { slopes: vec![0.0; p], intercept: state.risk.centre });
+        }
+        state.linearize()?;
+        Ok(state)
+    }
+
+    /// Returns whether the risk is finite there.
+    fn begin_at(&mut self, point: Coefficients) -> bool {
+        self.point = point;
+        if !self.problem.intercept {
+            self.point.intercept = 0.0;
+        }
+        self.rows.predictions = self.point.predict(self.problem.design);
+        self.risk.evaluate(&mut self.rows);
+        crate::linalg::dot(&self.risk.weights, &self.rows.values).is_finite()
+    }
+
+    /// Brings the tangent up to date with the rows.
+    pub fn linearize(&mut self) -> Result<(), SolveError> {
+        self.version += 1;
+        self.tangent.update(&self.risk, &self.rows, self.problem.intercept);
+        self.free.balance(&mut self.tangent, self.problem.intercept, self.control)
+    }
+
+    /// `lambda norm(t) + ridge / 2 |t|^2`.
+    pub fn penalty(&self, norm: &dyn Norm, t: &[f64]) -> f64 {
+        let ridge = self.problem.ridge;
+        self.problem.lambda * norm.value(t) + crate::linalg::fold([t], |[t]| 0.5 * ridge * t * t)
+    }
+
+    /// Whether the loss would fall for ever along free directions.
+    fn is_separated(&self) -> bool {
+        /// A margin at which a loss that reaches 0 has long done so.
+        const WIDE_MARGIN: f64 = 30.0;
+        if self.risk.loss.target() != Target::Label {
+            return false;
+        }
+        let mut far = [0.0];
+        self.risk.loss.values(&[WIDE_MARGIN], &[1.0], &mut far);
+        let rows = || self.rows.predictions.iter().zip(&*self.risk.targets).zip(&self.risk.weights);
+        let all_right = || rows().all(|((u, y), &w)| w == 0.0 || u * y > 0.0);
+        far[0] > 0.0
+            && (self.receding
+                || (all_right() && self.penalty(self.norm, &self.point.slopes) == 0.0))
+    }
+
+    pub fn finish(self, gap: &Gap, ended: Status) -> Solution {
+        let status = if self.accepts(gap, ended) { Status::Converged } else { ended };
+        let status = if status != Status::IterationLimit && self.is_separated() {
+            Status::Separated
+        } else {
+            status
+        };
+        Solution {
+            coefficients: self.point,
+            objective: gap.objective,
+            dual_gap: gap.bound,
+            iterations: self.iterations,
+            status,
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! Minimizes a quadratic model plus the norm.
+//!
+//! Cheap first-order passes find the structure of the minimizer. When the passes still to come
+//! would cost more than a Newton step on that structure, the Newton step is taken.
+
+use momfit_norm::{Norm, Quadratic};
+
+use super::accelerate::{Anderson, Momentum};
+use super::gram::MAX_COLUMNS;
+use super::model::Model;
+use crate::{Control, Progress, SolveError};
+
+/// The most passes before the model is renewed and the gap checked.
+const MAX_PASSES: usize = 1000;
+
+/// The passes over which the rate of convergence is judged.
+const RATE_WINDOW: usize = 3;
+
+/// The share of a Newton step's cost that passes get first, to let the face settle.
+const SETTLING: f64 = 0.3;
+
+/// The work between two chances to cancel: a few milliseconds.
+const REPORT_COST: f64 = 1e7;
+
+pub(super) struct Subproblem<'a, 'm> {
+    pub model: &'a mut Model<'m>,
+    pub norm: &'a dyn Norm,
+    pub lambda: f64,
+    /// The model's current point.
+    pub t: &'a mut [f64],
+}
+
+/// What a subproblem is asked for.
+#[derive(Clone, Copy)]
+pub(super) struct Effort {
+    /// The factor by which the size of a pass should fall.
+    pub reduction: f64,
+    /// The work after which to stop anyway.
+    pub budget: f64,
+    /// Whether to try a Newton step even if passes seem to do.
+    pub insist: bool,
+}
+
+impl Subproblem<'_, '_> {
+    /// Returns the work done, and whether the reduction was reached.
+    pub fn solve(
+        &mut self,
+        effort: Effort,
+        control: &Control<'_>,
+    ) -> Result<(f64, bool), SolveError> {
+        let pass_cost = self.model.sweep_cost();
+        let (mut anderson, mut momentum) = (Anderson::default(), None::<Momentum>);
+        let (mut goal, mut work, mut reported) = (0.0, 0.0, 0.0);
+        let (mut sizes, mut face_cost, mut insist) = (Vec::new(), 0.0, effort.insist);
+        for pass in 0..MAX_PASSES {
+            let before = self.t.to_vec();
+            let swept = momentum.is_none() && self.norm.sweep(self.model, self.t, self.lambda);
+            let size = match swept {
+                true => self.distance(&before),
+                false => {
+                    momentum.get_or_insert_with(|| Momentum::new(self.model, self.t)).step(self)
+                }
+            };
+            work += pass_cost;
+            if pass == 0 {
+                goal = effort.reduction * size;
+            }
+            let at_rounding = self
+                .t
+                .iter()
+                .zip(&before)
+                .all(|(a, b)| (a - b).abs() <= 4.0 * f64::EPSILON * b.abs());
+            let reached = size <= goal || at_rounding || size.is_nan();
+            if (reached && !insist) || work >= effort.budget {
+                return Ok((work, reached));
+            }
+            if work >= reported + REPORT_COST {
+                control.report(Progress::Working)?;
+                reported = work;
+            }
+
+            sizes.push(size);
+            let worthwhile = |cost: f64| {
+                let spent = sizes.len() as f64 * pass_cost;
+                spent >= SETTLING * cost && passes_left(&sizes, goal) * pass_cost >= cost
+            };
+            let forced = std::mem::take(&mut insist);
+            if forced || worthwhile(face_cost) {
+                let face = self.norm.face(self.t).filter(|face| face.basis.len() <= MAX_COLUMNS);
+                face_cost =
+                    face.as_ref().map_or(f64::INFINITY, |face| self.face_cost(face.basis.len()));
+                if let Some(face) = face.filter(|_| forced || worthwhile(face_cost)) {
+                    work += face_cost;
+                    if self.step_on(&face, control)? {
+                        anderson = Anderson::default();
+                        momentum
+                            .iter_mut()
+                            .for_each(|momentum| momentum.restart(self.model, self.t));
+                    }
+                    sizes.clear();
+                    continue;
+                }
+            }
+            if swept && pass + 1 < MAX_PASSES {
+                anderson.record(self, &before);
+            }
+        }
+        Ok((work, false))
+    }
+
+    /// The length of the move from `before`, in a measure that no column's scale changes.
+    fn distance(&self, before: &[f64]) -> f64 {
+        let square =
+            |j: usize| self.model.curvature(j) * (self.t[j] - before[j]) * (self.t[j] - before[j]);
+        (0..before.len()).map(square).sum::<f64>().sqrt()
+    }
+
+    /// Moves along `direction`, halved up to `halvings` times until that lowers the objective.
+    pub fn try_move(&mut self, direction: &[f64], halvings: i32) -> bool {
+        let (slope, curvature) = self.model.along(direction);
+        let penalty = self.lambda * self.norm.value(self.t);
+        for length in (0..=halvings).map(|k| 0.5_f64.powi(k)) {
+            let next: Vec<f64> =
+                self.t.iter().zip(direction).map(|(t, d)| t + length * d).collect();
+            let change = length * (slope + 0.5 * length * curvature)
+                + self.lambda * self.norm.value(&next)
+                - penalty;
+            // Near the minimum the gain is below the rounding of the penalty, but the move is sound.
+            if change <= 8.0 * f64::EPSILON * penalty {
+                self.model.move_to(self.t, &next);
+                return true;
+            }
+        }
+        false
+    }
+}
+
+/// The passes that it would take to reach `goal` at the rate of the last few.
+fn passes_left(sizes: &[f64], goal: f64) -> f64 {
+    let [.., earlier, _, last] = *sizes else { return -1.0 };
+    let rate = (last / earlier).ln() / (RATE_WINDOW - 1) as f64;
+    if rate < 0.0 { (goal / last).ln() / rate } else { f64::MAX.sqrt() }
+}

@@ -1,0 +1,99 @@
+//! The risk to second order in the predictions, and the dual point that this gives.
+
+use super::risk::{Risk, Rows};
+use crate::linalg::{dot, simd, sum};
+
+/// The first damping. It costs about a percent in the curvature of a Huber fit.
+const FIRST_DAMPING: f64 = 0.1;
+const DAMPING_RANGE: (f64, f64) = (1e-12, 1.0);
+
+/// How far the curvature of a row may drift before the Gram matrix is told.
+const FIRST_SLACK: f64 = 0.2;
+
+/// The same, as a factor, for a row whose curvature is only damping.
+const DAMPED_SLACK: f64 = 3.0;
+
+/// The weighted slope and curvature of each row.
+///
+/// A row with a slope but no curvature, as in the tails of the Huber loss, would let a step run
+/// off. So each has at least `damping * slope^2 / (2 loss)`, which needs no scale: at damping 1 it
+/// is the parabola whose lowest value is 0.
+pub(super) struct Tangent {
+    pub curvatures: Vec<f64>,
+    /// Their sum.
+    pub total: f64,
+    /// The slopes after the best move of the unpenalized coefficients. They sum to 0 against those
+    /// columns, as a dual point must, and their product with `X` is the gradient of what is left.
+    pub slopes: Vec<f64>,
+    /// Whether the curvatures may lag behind, which is worth it for a Gram matrix.
+    pub lazy: bool,
+    /// Whether any does.
+    pub stale: bool,
+    damping: f64,
+    slack: f64,
+}
+
+impl Tangent {
+    /// `held` is the curvatures of a Gram matrix that may be used again, or is empty.
+    pub fn new(n: usize, held: &[f64]) -> Self {
+        let lazy = held.len() == n;
+        let curvatures = if lazy { held.to_vec() } else { vec![0.0; n] };
+        let (damping, slack) = (FIRST_DAMPING, FIRST_SLACK);
+        Self { curvatures, total: 0.0, slopes: vec![0.0; n], lazy, stale: false, damping, slack }
+    }
+
+    pub fn update(&mut self, risk: &Risk<'_>, rows: &Rows, intercept: bool) {
+        risk.curvatures(rows, &mut self.slopes);
+        let (near, far) = if self.lazy { (1.0 + self.slack, DAMPED_SLACK) } else { (1.0, 1.0) };
+        let damping = if risk.loss.is_quadratic() { 0.0 } else { 0.5 * self.damping };
+        let n = self.slopes.len();
+        let (held, out) = (&mut self.curvatures[..n], &mut self.slopes[..n]);
+        let (weights, values, slopes) = (&risk.weights[..n], &rows.values[..n], &rows.slopes[..n]);
+        self.stale = simd(
+            #[inline(always)]
+            move || {
+                let (below, far_below, mut stale) = (1.0 / near, 1.0 / far, false);
+                for i in 0..n {
+                    let exact = weights[i] * out[i];
+                    out[i] = weights[i] * slopes[i];
+                    let least = if values[i] > 0.0 {
+                        damping * out[i] * (slopes[i] / values[i])
+                    } else {
+                        0.0
+                    };
+                    let high_enough = (held[i] >= exact * below) & (held[i] >= least * far_below);
+                    let keep = high_enough & ((held[i] <= exact * near) | (held[i] <= least * far));
+                    stale |= keep & (held[i] != exact);
+                    held[i] = if keep {
+                        held[i]
+                    } else if exact > least {
+                        exact
+                    } else {
+                        least
+                    };
+                }
+                stale
+            },
+        );
+        self.total = sum(&self.curvatures);
+        if intercept && self.total > 0.0 {
+            let shift = sum(&self.slopes) / self.total;
+            crate::linalg::add_scaled(&mut self.slopes, -shift, &self.curvatures);
+        }
+    }
+
+    /// The curvature-weighted mean of `x`.
+    pub fn mean(&self, x: &[f64]) -> f64 {
+        if self.total > 0.0 { dot(&self.curvatures, x) / self.total } else { 0.0 }
+    }
+
+    /// Multiplies the damping, after a step that was too long or too short.
+    pub fn damp(&mut self, factor: f64) {
+        self.damping = (self.damping * factor).clamp(DAMPING_RANGE.0, DAMPING_RANGE.1);
+    }
+
+    /// Lets the curvatures lag less, after a step that gained little.
+    pub fn sharpen(&mut self) {
+        self.slack *= 0.5;
+    }
+}

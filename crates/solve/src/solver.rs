@@ -1,0 +1,63 @@
+//! The [`Solver`] and [`Session`] traits.
+
+use crate::{Coefficients, Control, Problem, Progress, Solution, SolveError};
+
+/// Solves a convex [`Problem`]. Only [`solve`](Self::solve) is required.
+pub trait Solver: Send + Sync {
+    /// Minimizes the objective, from `start` if one is given.
+    fn solve(
+        &self,
+        problem: &Problem<'_>,
+        start: Option<&Coefficients>,
+        control: &Control<'_>,
+    ) -> Result<Solution, SolveError>;
+
+    /// Begins a series of solves on the design of `problem`, which may share their work.
+    fn session<'a>(&'a self, _problem: &Problem<'a>) -> Box<dyn Session + 'a> {
+        Box::new(Forgetful(self))
+    }
+
+    /// Solves `problem` at each of `lambdas`, each from the solutions before it. A decreasing
+    /// order is the fastest.
+    fn path(
+        &self,
+        problem: &Problem<'_>,
+        lambdas: &[f64],
+        control: &Control<'_>,
+    ) -> Result<Vec<Solution>, SolveError> {
+        let mut session = self.session(problem);
+        let mut path: Vec<Solution> = Vec::with_capacity(lambdas.len());
+        for (done, &lambda) in lambdas.iter().enumerate() {
+            control.report(Progress::Stage { name: "path", done, total: lambdas.len() })?;
+            let start = path.last().map(|solution| &solution.coefficients);
+            path.push(session.solve(&Problem { lambda, ..*problem }, start, control)?);
+        }
+        Ok(path)
+    }
+}
+
+/// A series of solves on one design. Anything else may change between them, and the less does,
+/// the cheaper they are.
+pub trait Session: Send {
+    /// As [`Solver::solve`]. A problem on another design is solved too, with nothing shared.
+    fn solve(
+        &mut self,
+        problem: &Problem<'_>,
+        start: Option<&Coefficients>,
+        control: &Control<'_>,
+    ) -> Result<Solution, SolveError>;
+}
+
+/// The session of a solver that keeps nothing between solves.
+struct Forgetful<'a, S: ?Sized>(&'a S);
+
+impl<S: Solver + ?Sized> Session for Forgetful<'_, S> {
+    fn solve(
+        &mut self,
+        problem: &Problem<'_>,
+        start: Option<&Coefficients>,
+        control: &Control<'_>,
+    ) -> Result<Solution, SolveError> {
+        self.0.solve(problem, start, control)
+    }
+}

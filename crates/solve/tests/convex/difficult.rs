@@ -1,0 +1,88 @@
+//! Data that is awkward for solvers, under every loss and norm. The gap is the judge: the
+//! reference tests show that it is a true bound.
+
+use momfit_solve::{Dense, Problem};
+
+use crate::common::{Data, assert_close, losses, norms, solve};
+
+/// Solves every pair on `data` after `adjust`, and lists those that do not converge.
+fn assert_all_converge(data: &Data, adjust: impl Fn(&mut Problem<'_>)) {
+    let design = Dense::new(data.x.as_ref());
+    let mut failures = Vec::new();
+    for (loss_name, loss) in losses() {
+        for (norm_name, norm) in norms(data.x.ncols()) {
+            let mut problem = Problem::new(&design, data.targets(&*loss), &*loss, &*norm, 0.03);
+            adjust(&mut problem);
+            let (solution, name) = (solve(&problem), format!("{loss_name} {norm_name}"));
+            if !solution.converged() {
+                let gap = solution.dual_gap / solution.objective;
+                failures.push(format!(
+                    "{name}: {} at {gap:.1e} in {}",
+                    solution.status, solution.iterations
+                ));
+            } else if solution.objective > 1e-9 {
+                assert_close(
+                    solution.objective,
+                    problem.objective(&solution.coefficients),
+                    1e-7,
+                    &name,
+                );
+            }
+        }
+    }
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+#[test]
+fn wide_data() {
+    assert_all_converge(&Data::new(30, 120, 1), |_| {});
+    assert_all_converge(&Data::new(30, 60, 2), |problem| problem.lambda = 1e-4);
+}
+
+#[test]
+fn no_intercept_ridge_and_no_penalty() {
+    let data = Data::new(80, 12, 3);
+    assert_all_converge(&data, |problem| problem.intercept = false);
+    assert_all_converge(&data, |problem| problem.ridge = 0.1);
+    assert_all_converge(&data, |problem| (problem.ridge, problem.lambda) = (1e-6, 0.0));
+    assert_all_converge(&data, |problem| problem.lambda = 0.0);
+    assert_all_converge(&data, |problem| problem.lambda = 1e6);
+}
+
+#[test]
+fn one_huge_row() {
+    let mut data = Data::new(41, 8, 4);
+    data.x.row_mut(7).fill(1e5);
+    assert_all_converge(&data, |_| {});
+}
+
+#[test]
+fn columns_of_very_different_scales() {
+    let mut data = Data::new(60, 8, 5);
+    for (j, scale) in [1e-8, 1e8, 1.0, 1e4, 1e-4, 1e6, 1e-2, 1e2].into_iter().enumerate() {
+        data.x.col_mut(j).iter_mut().for_each(|x| *x *= scale);
+    }
+    assert_all_converge(&data, |_| {});
+}
+
+#[test]
+fn constant_repeated_and_offset_columns() {
+    let mut data = Data::new(50, 8, 6);
+    for i in 0..50 {
+        (data.x[(i, 4)], data.x[(i, 5)], data.x[(i, 6)]) = (7.0, 0.0, data.x[(i, 0)]);
+        data.x[(i, 2)] += 1e4;
+    }
+    assert_all_converge(&data, |_| {});
+    assert_all_converge(&data, |problem| problem.lambda = 0.0);
+}
+
+#[test]
+fn ties_everywhere() {
+    let mut data = Data::new(100, 12, 7);
+    data.x
+        .col_iter_mut()
+        .for_each(|column| column.iter_mut().for_each(|x| *x = f64::from(*x > 0.5)));
+    data.y.iter_mut().for_each(|y| *y = (*y / 3.0).round().max(0.0));
+    assert_all_converge(&data, |_| {});
+    assert_all_converge(&data, |problem| problem.lambda = 1e-3);
+}

@@ -1,0 +1,5 @@
+//! The convex solver, against an independent solver and against laws.
+
+mod common;
+mod difficult;
+mod reference;
