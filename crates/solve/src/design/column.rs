@@ -83,7 +83,7 @@ impl<'a> Column<'a> {
     }
 
     /// The weighted sums of `x - shift` and of its square. A sparse column takes no shift.
-    pub(crate) fn moments(&self, weights: &[f64], shift: f64) -> (f64, f64) {
+    pub fn moments(&self, weights: &[f64], shift: f64) -> (f64, f64) {
         match *self {
             Self::Dense(values) => (
                 fold([values, weights], |[x, w]| w * (x - shift)),

@@ -1,0 +1,70 @@
+//! The sizes of lambda that a problem calls for.
+
+use momfit_median::median_in_place;
+use momfit_norm::L1;
+use momfit_solve::{Coefficients, Problem, Solution, Span};
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use crate::rows::{finite, shares};
+use crate::{Error, Task};
+
+/// Draws of random signs behind lambda0. The dual norm of a draw varies by about a tenth.
+const SIGN_DRAWS: u64 = 6;
+
+impl Task<'_> {
+    /// The best fit that the norm does not penalize: the intercept, and the norm's null space.
+    pub fn null_fit(&self) -> Result<Solution, Error> {
+        let p = self.design.ncols();
+        let basis = self.norm.null_space(p);
+        let (design, norm) = (Span::new(self.design, &basis), L1::default());
+        let problem = Problem { design: &design, norm: &norm, ..self.problem(0.0) };
+        let mut solution = self.solver.solve(&problem, None, &self.control)?;
+        let mut slopes = vec![0.0; p];
+        basis.add_to(&mut slopes, &solution.coefficients.slopes);
+        solution.coefficients.slopes = slopes;
+        Ok(solution)
+    }
+
+    /// The smallest lambda whose solution is the [`null_fit`](Self::null_fit), given as `null`.
+    pub fn largest_lambda(&self, null: &Coefficients) -> f64 {
+        self.pull(self.derivatives(&null.predict(self.design)))
+    }
+
+    /// The lambda that noise alone reaches, for any norm: the empirical Rademacher complexity of
+    /// a loss with these `derivatives`.
+    ///
+    /// It is the median, over draws of random signs `e`, of `dual(X' (e w derivatives))`, with
+    /// weights `w` that sum to 1. It is proportional to the size of the derivatives.
+    pub fn lambda0(&self, derivatives: &[f64]) -> Result<f64, Error> {
+        let draw = |stream: u64| {
+            self.proceed()?;
+            let mut rng = ChaCha8Rng::seed_from_u64(self.settings.seed);
+            rng.set_stream(stream + 1);
+            let rows = derivatives.iter().zip(self.weights);
+            Ok(self
+                .pull(rows.map(|(&d, &w)| if w > 0.0 && rng.random() { -d } else { d }).collect()))
+        };
+        Ok(median_in_place(&mut self.map(0..SIGN_DRAWS, draw)?))
+    }
+
+    /// [`lambda0`](Self::lambda0) for derivatives of size 1.
+    pub fn complexity(&self) -> Result<f64, Error> {
+        self.lambda0(&vec![1.0; self.targets.len()])
+    }
+
+    /// The dual norm of the gradient that these derivatives leave once the intercept has moved.
+    fn pull(&self, mut derivatives: Vec<f64>) -> f64 {
+        let level = match self.settings.intercept {
+            true => crate::rows::mean(derivatives.iter().copied(), self.weights),
+            false => 0.0,
+        };
+        for (derivative, share) in derivatives.iter_mut().zip(shares(self.weights)) {
+            *derivative = if share > 0.0 { share * (*derivative - level) } else { 0.0 };
+        }
+        let mut gradient = vec![0.0; self.design.ncols()];
+        self.design.correlate(&derivatives, &mut gradient);
+        gradient.iter_mut().for_each(|entry| *entry = finite(*entry));
+        finite(self.norm.dual(&gradient))
+    }
+}

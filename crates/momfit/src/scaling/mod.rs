@@ -1,0 +1,107 @@
+//! The centre and scale of each column.
+
+mod profile;
+mod standard;
+
+use std::ops::Range;
+
+use momfit_solve::{Coefficients, Design};
+
+pub use profile::{Profile, column_scales, leverages};
+
+use crate::rows::finite;
+use crate::{Error, Task};
+
+/// A pass over the columns is cut into this many pieces. The number is fixed so that sums over
+/// them do not depend on the threads.
+const PIECES: usize = 8;
+
+/// A piece holds whole cache lines of a row.
+const LINE: usize = 8;
+
+/// A pass looks for cancellation about every this many entries.
+const ENTRIES_BETWEEN_CHECKS: usize = 1 << 22;
+
+/// The map `(x - centre) / scale` of each column.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Scaling {
+    centres: Vec<f64>,
+    /// Infinite for a column that carries nothing.
+    scales: Vec<f64>,
+}
+
+impl Scaling {
+    /// The scaling that the settings and the norm of `task` allow, for columns with these centres
+    /// and spreads. A constant column has spread 0.
+    fn new(task: &Task<'_>, mut centres: Vec<f64>, spreads: &[f64]) -> Self {
+        let (settings, is_shared) = (task.settings, task.norm.shares_scale());
+        let mut scales = spreads.to_vec();
+        if !settings.intercept {
+            // A constant column is then the model's only way to move its level.
+            for (scale, centre) in scales.iter_mut().zip(&mut centres) {
+                *scale = if *scale > 0.0 { *scale } else { centre.abs() };
+                *centre = 0.0;
+            }
+        }
+        let common = match settings.standardize {
+            false => Some(1.0),
+            true if is_shared => {
+                Some(crate::units::typical_deviation(scales.clone(), 0.0).unwrap_or(1.0))
+            }
+            true => None,
+        };
+        for scale in &mut scales {
+            *scale = if *scale > 0.0 { common.unwrap_or(*scale) } else { f64::INFINITY };
+        }
+        Self { centres, scales }
+    }
+
+    /// The scaled view of `design`.
+    pub fn apply<'a>(&self, design: &'a dyn Design) -> Box<dyn Design + 'a> {
+        design.scaled(&self.centres, &self.scales)
+    }
+
+    /// The same function as `scaled`, of the unscaled columns.
+    pub fn restore(&self, scaled: &Coefficients) -> Coefficients {
+        let mut restored = scaled.clone();
+        restored.intercept -= self.restore_slopes(restored.slopes.iter_mut().enumerate());
+        restored
+    }
+
+    /// Unscales the slopes of these columns, and returns what the intercept must lose.
+    pub(crate) fn restore_slopes<'s>(
+        &self,
+        slopes: impl Iterator<Item = (usize, &'s mut f64)>,
+    ) -> f64 {
+        slopes.fold(0.0, |shift, (j, slope)| {
+            *slope = finite(*slope / self.scales[j]) + 0.0;
+            finite(shift + *slope * self.centres[j])
+        })
+    }
+}
+
+/// Runs `work` on every column of `design`, in parallel pieces that each begin with `start()`, and
+/// returns the pieces in order. A `task` lends its threads and its observer.
+fn scan<T: Send>(
+    design: &dyn Design,
+    task: Option<&Task<'_>>,
+    start: impl Fn() -> T + Sync,
+    work: impl Fn(&mut T, usize, momfit_solve::Column<'_>) + Sync,
+) -> Result<Vec<T>, Error> {
+    let p = design.ncols();
+    let width = p.div_ceil(PIECES).next_multiple_of(LINE).max(LINE);
+    let stride =
+        (ENTRIES_BETWEEN_CHECKS * p / design.stored().max(1)).next_multiple_of(LINE).max(LINE);
+    let cut = |range: Range<usize>, width: usize| {
+        range.clone().step_by(width).map(move |first| first..range.end.min(first + width))
+    };
+    let piece = |columns: Range<usize>| {
+        let mut state = start();
+        for stretch in cut(columns, stride) {
+            task.map_or(Ok(()), Task::proceed)?;
+            design.visit(stretch, &mut |j, column| work(&mut state, j, column));
+        }
+        Ok(state)
+    };
+    crate::threads::map(task.map_or(Some(1), |task| task.settings.threads), cut(0..p, width), piece)
+}

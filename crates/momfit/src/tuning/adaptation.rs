@@ -1,0 +1,87 @@
+//! A penalty that spares the coefficients that are clearly not zero.
+
+use momfit_norm::{Group, L1, Norm};
+
+use crate::Error;
+
+/// Reweights the parts that a norm switches on and off: columns, or groups of them.
+///
+/// A part of size `t`, which its penalty alone would shrink by `s`, keeps the share
+/// `1 / (1 + t / s)^2` of that penalty. So a part at zero stays there unless the plain fit would
+/// take it up, a marginal one fades as the step is repeated, and a clear one is hardly shrunk.
+pub(crate) struct Adaptation {
+    parts: Vec<Part>,
+    /// The part of each column, if any part has several.
+    groups: Option<Group>,
+    /// The curvature of the mean loss in the prediction.
+    pub curvature: f64,
+}
+
+struct Part {
+    weight: f64,
+    /// The mean variance of its columns.
+    variance: f64,
+}
+
+impl Adaptation {
+    /// The parts of `norm`, if it selects columns. They are read off its face at a point with no
+    /// zeros.
+    pub fn new(norm: &dyn Norm, variances: &[f64]) -> Option<Self> {
+        let p = variances.len();
+        if norm.shares_scale() || norm.restrict(&[]).is_none() {
+            return None;
+        }
+        let face = norm.face(&vec![1.0; p])?;
+        let (mut weights, mut labels) = (vec![0.0; p], (0..p).collect::<Vec<_>>());
+        for ((columns, values), slope) in face.basis.iter().zip(&face.slopes) {
+            let size: f64 = values.iter().map(|value| value.abs()).sum();
+            columns.iter().for_each(|&j| weights[j] += slope.abs() / size);
+        }
+        for bend in &face.bends {
+            let columns: Vec<usize> =
+                bend.span.clone().flat_map(|k| face.basis.get(k).0).copied().collect();
+            // Where columns also have a penalty of their own, they are selected one by one.
+            if columns.iter().any(|&j| weights[j] > 0.0) {
+                columns
+                    .iter()
+                    .for_each(|&j| weights[j] += bend.weight / (columns.len() as f64).sqrt());
+            } else {
+                columns.iter().for_each(|&j| (weights[j], labels[j]) = (bend.weight, columns[0]));
+            }
+        }
+        let groups = (0..p).any(|j| labels[j] != j).then(|| Group::new(&labels));
+        let part = |columns: &[usize]| Part {
+            weight: weights[columns[0]],
+            variance: columns.iter().map(|&j| variances[j]).sum::<f64>() / columns.len() as f64,
+        };
+        let parts = match &groups {
+            Some(groups) => groups.groups().map(|(columns, _)| part(columns)).collect(),
+            None => (0..p).map(|j| part(&[j])).collect(),
+        };
+        Some(Self { parts, groups, curvature: 1.0 })
+    }
+
+    /// The norm for a fit at `lambda` that follows one with these `slopes`.
+    pub fn norm(&self, slopes: &[f64], lambda: f64) -> Result<Box<dyn Norm>, Error> {
+        let weight = |(part, size): (&Part, f64)| {
+            let clarity = size * self.curvature * part.variance / (lambda * part.weight);
+            if clarity > 0.0 { part.weight / (1.0 + clarity).powi(2) } else { part.weight }
+        };
+        Ok(match &self.groups {
+            None => {
+                let sizes = slopes.iter().map(|slope| slope.abs());
+                Box::new(L1::weighted(
+                    self.parts.iter().zip(sizes).map(weight).collect::<Vec<_>>(),
+                )?)
+            }
+            Some(groups) => {
+                let size = |columns: &[usize]| {
+                    columns.iter().map(|&j| slopes[j].powi(2)).sum::<f64>().sqrt()
+                };
+                let sizes = groups.groups().map(|(columns, _)| size(columns));
+                let weights: Vec<f64> = self.parts.iter().zip(sizes).map(weight).collect();
+                Box::new(groups.clone().with_weights(weights)?)
+            }
+        })
+    }
+}
