@@ -36,15 +36,6 @@ impl Square {
         self.entries[j * (self.size + 1)]
     }
 
-    /// Copies the lower triangle onto the upper.
-    pub fn mirror(&mut self) {
-        for j in 0..self.size {
-            for i in 0..j {
-                self.entries[j * self.size + i] = self.entries[i * self.size + j];
-            }
-        }
-    }
-
     fn view(&mut self) -> MatMut<'_, f64> {
         MatMut::from_column_major_slice_mut(&mut self.entries, self.size, self.size)
     }

@@ -18,40 +18,27 @@ const STAY: f64 = 0.7;
 /// The columns that may enter at once: this many, or as many as the support has.
 const LEAST_ENTRANTS: usize = 40;
 
+/// After this many rounds no column leaves, so that the rounds cannot cycle.
+const PRUNING_ROUNDS: usize = 20;
+
 /// On wide data, a shortlist of this share of the columns is cleared before each pass over all.
 const SHORTLIST: f64 = 0.08;
 
 /// The tolerance of the first round from a cold start, which only fits the free coefficients.
 const FIRST_TOLERANCE: f64 = 0.03;
 
-/// The next working set.
-struct Choice {
+/// The next working set, and how well to solve it.
+struct Round {
     ids: Vec<usize>,
-    /// How many columns outside the last set break the optimality condition.
-    violators: usize,
+    tolerance: f64,
 }
 
 impl<'a> State<'a> {
     /// Solves the whole problem. `warm` says that the point comes from the caller.
     pub fn solve(&mut self, warm: bool) -> Result<(Gap, Status), SolveError> {
         let mut all = Scope::all(self.problem.design, self.norm);
-        let (mut ids, mut tolerance) = (self.required(), self.control.tolerance);
-        let last = std::mem::take(&mut self.memory.gradient);
-        if warm && !last.is_empty() && self.norm.restrict(&[]).is_some() {
-            // The gradient is expected to move about as far as lambda has.
-            let lambda = self.problem.lambda;
-            let expected = (2.0 * lambda - self.memory.lambda).clamp(0.5 * lambda, lambda);
-            all.gradient = last;
-            let room = self.room();
-            ids = union(
-                &ids,
-                &entrants(&all, &ids, ENTRY * expected, self.norm.dual(&all.gradient), room),
-            );
-        } else {
-            tolerance = tolerance.max(FIRST_TOLERANCE);
-        }
-        let mut working = all.part(ids);
-        let mut shortlist: Option<Scope<'_>> = None;
+        let Round { ids, mut tolerance } = self.first_round(&mut all, warm);
+        let (mut working, mut shortlist, mut rounds) = (all.part(ids), None::<Scope<'_>>, 0);
         let ended = loop {
             if working.is_all() {
                 let ended = self.descend(&mut working, self.control.tolerance)?;
@@ -59,12 +46,14 @@ impl<'a> State<'a> {
                 break ended;
             }
             let (_, status) = self.descend(&mut working, tolerance)?;
+            rounds += 1;
+            let prune = rounds <= PRUNING_ROUNDS;
             if let Some(shortlist) = shortlist.as_mut().filter(|_| status == Status::Converged) {
                 let gap = self.gap(shortlist)?;
-                let choice = self.choose(shortlist, &working, &gap);
-                if choice.violators > 0 && gap.relative > tolerance {
-                    tolerance = self.next_tolerance(&gap, &choice, false);
-                    working = shortlist.part(choice.ids);
+                let round = (gap.relative > tolerance)
+                    .then(|| self.widen(shortlist, &working, &gap, prune));
+                if let Some(round) = round.flatten() {
+                    (working, tolerance) = (shortlist.part(round.ids), round.tolerance);
                     continue;
                 }
             }
@@ -72,31 +61,44 @@ impl<'a> State<'a> {
             if gap.meets(self.control.tolerance) {
                 break (gap, Status::Converged);
             }
-            let mut choice = self.choose(&all, &working, &gap);
-            let was_final = tolerance <= self.control.tolerance;
-            if status == Status::IterationLimit
-                || (status == Status::Stalled && choice.violators == 0)
-            {
-                break (gap, status);
+            match (self.widen(&all, &working, &gap, prune), status) {
+                (_, Status::IterationLimit) | (None, Status::Stalled) => break (gap, status),
+                (Some(round), _) => {
+                    (working, tolerance) = (all.part(round.ids), round.tolerance);
+                    shortlist = self.shortlist(&all, &working, &gap);
+                }
+                (None, _) if tolerance > self.control.tolerance => {
+                    tolerance = self.control.tolerance
+                }
+                (None, _) => {
+                    // The set is solved and the whole is not, yet the prox blames no column.
+                    let more = entrants(&all, &working.ids, 0.0, gap.dual_norm, self.room());
+                    working = all.part(if more.is_empty() {
+                        all.ids.clone()
+                    } else {
+                        union(&working.ids, &more)
+                    });
+                }
             }
-            if choice.violators == 0 && was_final {
-                // The set is solved and the whole is not, yet the prox blames no column.
-                let more = entrants(
-                    &all,
-                    &working.ids,
-                    0.0,
-                    gap.dual_norm,
-                    working.ids.len() + LEAST_ENTRANTS,
-                );
-                choice.ids =
-                    if more.is_empty() { all.ids.clone() } else { union(&working.ids, &more) };
-            }
-            tolerance = self.next_tolerance(&gap, &choice, true);
-            working = all.part(choice.ids);
-            shortlist = self.shortlist(&all, &working, &gap).filter(|_| choice.violators > 0);
         };
         (self.memory.gradient, self.memory.lambda) = (all.gradient, self.problem.lambda);
         Ok(ended)
+    }
+
+    /// After an earlier solve, its gradient is a good guess of the set and saves a pass.
+    fn first_round(&mut self, all: &mut Scope<'_>, warm: bool) -> Round {
+        let (ids, tolerance) = (self.required(), self.control.tolerance);
+        let last = std::mem::take(&mut self.memory.gradient);
+        if !warm || last.is_empty() || self.norm.restrict(&[]).is_none() {
+            return Round { ids, tolerance: tolerance.max(FIRST_TOLERANCE) };
+        }
+        // The gradient is expected to move about as far as lambda has.
+        let lambda = self.problem.lambda;
+        let expected = (2.0 * lambda - self.memory.lambda).clamp(0.5 * lambda, lambda);
+        all.gradient = last;
+        let guess =
+            entrants(all, &ids, ENTRY * expected, self.memory.lambda.max(lambda), self.room());
+        Round { ids: union(&ids, &guess), tolerance }
     }
 
     /// The support, and the columns of the free directions.
@@ -108,33 +110,35 @@ impl<'a> State<'a> {
         LEAST_ENTRANTS.max(self.point.slopes.iter().filter(|&&t| t != 0.0).count())
     }
 
-    fn choose(&self, among: &Scope<'_>, working: &Scope<'_>, gap: &Gap) -> Choice {
-        let lambda = self.problem.lambda;
-        let violators = admitted(among, lambda).filter(|&j| working.place(j).is_none()).count();
-        // Without a violator, new columns would only cost their share of a Gram matrix.
-        if violators == 0 {
-            return Choice { ids: working.ids.clone(), violators };
+    /// The next round, if a column of `among` outside `working` should enter.
+    fn widen(
+        &self,
+        among: &Scope<'_>,
+        working: &Scope<'_>,
+        gap: &Gap,
+        prune: bool,
+    ) -> Option<Round> {
+        let (lambda, room) = (self.problem.lambda, self.room());
+        let violators = outside(among, &working.ids, lambda);
+        if violators.is_empty() {
+            return None;
         }
-        let entering = entrants(among, &working.ids, ENTRY * lambda, gap.dual_norm, self.room());
-        // Near the end nothing leaves, so that the rounds cannot cycle.
-        let staying = if gap.relative > 1e-3 && self.iterations < 100 {
-            admitted(working, STAY * lambda).collect()
-        } else {
-            working.ids.clone()
-        };
-        Choice { ids: union(&union(&self.required(), &staying), &entering), violators }
-    }
-
-    /// A set that is still growing fast is not worth solving well.
-    fn next_tolerance(&self, gap: &Gap, choice: &Choice, _whole: bool) -> f64 {
-        let share = if self.risk.is_smoothed() || choice.violators > self.room() {
+        let mut entering = entrants(among, &working.ids, ENTRY * lambda, gap.dual_norm, room);
+        if entering.is_empty() {
+            entering.clone_from(&violators);
+        }
+        let staying =
+            if prune { outside(working, &[], STAY * lambda) } else { working.ids.clone() };
+        let ids = union(&union(&self.required(), &staying), &entering);
+        // A set that is still growing fast is not worth solving well.
+        let share = if self.risk.is_smoothed() || violators.len() > room {
             0.05
-        } else if 10 * choice.violators > choice.ids.len() {
+        } else if 10 * violators.len() > ids.len() {
             0.005
         } else {
             0.0
         };
-        self.control.tolerance.max(share * gap.relative)
+        Some(Round { ids, tolerance: self.control.tolerance.max(share * gap.relative) })
     }
 
     /// The likeliest columns, if passes over all would cost far more than the working set does.
@@ -148,11 +152,12 @@ impl<'a> State<'a> {
     }
 }
 
-/// The columns of `scope` that the prox of its gradient keeps at this threshold.
-fn admitted<'s>(scope: &'s Scope<'_>, threshold: f64) -> impl Iterator<Item = usize> + 's {
+/// The columns of `scope`, apart from `held`, that the prox of its gradient keeps at `threshold`.
+fn outside(scope: &Scope<'_>, held: &[usize], threshold: f64) -> Vec<usize> {
     let mut kept = scope.gradient.clone();
     scope.norm().prox(&mut kept, threshold);
-    kept.into_iter().zip(&scope.ids).filter(|&(x, _)| x != 0.0).map(|(_, &id)| id)
+    held.iter().filter_map(|&id| scope.place(id)).for_each(|k| kept[k] = 0.0);
+    kept.into_iter().zip(&scope.ids).filter(|&(x, _)| x != 0.0).map(|(_, &id)| id).collect()
 }
 
 /// The columns outside `held` that the threshold `low` admits or, if they are well over `room`,
@@ -164,15 +169,13 @@ fn entrants(
     mut high: f64,
     room: usize,
 ) -> Vec<usize> {
-    let outside =
-        |threshold| admitted(among, threshold).filter(|j| held.binary_search(j).is_err()).collect();
-    let mut found: Vec<usize> = outside(low);
+    let mut found = outside(among, held, low);
     for _ in 0..20 {
         if 2 * found.len() <= 3 * room {
             break;
         }
         let middle = 0.5 * (low + high);
-        let fewer: Vec<usize> = outside(middle);
+        let fewer = outside(among, held, middle);
         if 3 * fewer.len() < 2 * room { high = middle } else { (low, found) = (middle, fewer) }
     }
     found
