@@ -1,10 +1,11 @@
-//! Convex losses for regression and classification.
+#![doc = include_str!("../README.md")]
 
 mod absolute;
 mod bracket;
 mod defaults;
 mod elementwise;
 mod error;
+mod exp_log;
 mod hinge;
 mod huber;
 mod logistic;

@@ -80,7 +80,13 @@ impl Norm for Group {
 
     fn prox(&self, v: &mut [f64], step: f64) {
         for (members, weight) in self.groups().filter(|(_, weight)| step * weight > 0.0) {
-            let factor = shrinkage(length_of(members, v), step * weight);
+            let factor = match length_of(members, v) {
+                f64::INFINITY => shrinkage(
+                    length(members.iter().map(|&j| v[j] / f64::MAX)),
+                    step / f64::MAX * weight,
+                ),
+                length => shrinkage(length, step * weight),
+            };
             // Adding 0 turns -0 into 0.
             members.iter().for_each(|&j| v[j] = v[j] * factor + 0.0);
         }

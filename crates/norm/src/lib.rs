@@ -1,4 +1,4 @@
-//! Sparsity-inducing norms with exact prox operators and dual norms.
+#![doc = include_str!("../README.md")]
 
 mod chain;
 mod dual;
@@ -7,6 +7,7 @@ mod face;
 mod fused;
 mod group;
 mod group_sweep;
+mod hulls;
 mod kernels;
 mod l1;
 mod l2;

@@ -56,7 +56,7 @@ struct Pool {
 
 impl Norm for Slope {
     fn value(&self, t: &[f64]) -> f64 {
-        rank(t, &self.weights, 0.0).iter().zip(&self.weights).map(|(t, a)| a * t.magnitude).sum()
+        rank(t, &self.weights, 0.0).iter().zip(&self.weights).map(|(t, a)| a * t.magnitude()).sum()
     }
 
     /// Subtracts the weights from the sorted magnitudes, and pools neighbours that then rise.
@@ -68,7 +68,7 @@ impl Norm for Slope {
             let ranked = rank(v, &self.weights, step);
             let mut pools: Vec<Pool> = Vec::with_capacity(ranked.len());
             for (entry, a) in ranked.iter().zip(&self.weights) {
-                let mut pool = Pool { sum: entry.magnitude - step * a, count: 1.0 };
+                let mut pool = Pool { sum: entry.magnitude() - step * a, count: 1.0 };
                 while let Some(last) =
                     pools.pop_if(|last| last.sum * pool.count <= pool.sum * last.count)
                 {
@@ -76,14 +76,13 @@ impl Norm for Slope {
                 }
                 pools.push(pool);
             }
-            v.iter_mut().for_each(|v| *v = 0f64.copysign(*v));
+            v.fill(0.0);
             let mut ranked = ranked.iter();
             for pool in pools.iter().take_while(|pool| pool.sum > 0.0) {
                 for entry in ranked.by_ref().take(pool.count as usize) {
-                    v[entry.index] = (pool.sum / pool.count).copysign(v[entry.index]);
+                    v[entry.index] = (pool.sum / pool.count).copysign(entry.value);
                 }
             }
-            v.iter_mut().for_each(|v| *v += 0.0);
         });
     }
 
@@ -96,7 +95,7 @@ impl Norm for Slope {
             let mut best = max_abs(g) / self.weights[0];
             let (mut magnitudes, mut weights) = (0.0, 0.0);
             for (entry, a) in rank(g, &self.weights, best).iter().zip(&self.weights) {
-                magnitudes += entry.magnitude;
+                magnitudes += entry.magnitude();
                 weights += a;
                 best = larger(best, magnitudes / weights);
             }
@@ -126,10 +125,13 @@ impl Norm for Slope {
             return Some(face);
         }
         let mut weights = self.weights.iter();
-        for cluster in rank(t, &self.weights, 0.0).chunk_by(|a, b| a.magnitude == b.magnitude) {
-            let signs = cluster.iter().map(|entry| (entry.index, t[entry.index].signum()));
-            let k =
-                face.push(signs, cluster[0].magnitude, weights.by_ref().take(cluster.len()).sum());
+        for cluster in rank(t, &self.weights, 0.0).chunk_by(|a, b| a.magnitude() == b.magnitude()) {
+            let signs = cluster.iter().map(|entry| (entry.index, entry.value.signum()));
+            let k = face.push(
+                signs,
+                cluster[0].magnitude(),
+                weights.by_ref().take(cluster.len()).sum(),
+            );
             if k > 0 {
                 face.walls.push([(k - 1, 1.0), (k, -1.0)]);
             }

@@ -2,66 +2,120 @@
 //!
 //! The running sum of the prox is the shortest path, from 0 to the total of `v`, that stays within
 //! `step` of the running sum of `v`. The prox is that string's slope.
+//!
+//! Looking ahead from each bend for the next one is fastest on noisy input, where it reads an entry
+//! two or three times. On smooth input it can take quadratic time, so once it has read too much,
+//! the linear method of [`hulls`] finishes the job.
 
-use std::collections::VecDeque;
+use std::hint::select_unpredictable;
 
-/// A straight piece of string.
-#[derive(Clone, Copy)]
-struct Piece {
-    run: f64,
-    rise: f64,
-}
+use crate::hulls;
 
-impl Piece {
-    fn is_steeper(self, other: Self) -> bool {
-        self.rise * other.run > other.rise * self.run
+/// The reads allowed for each entry that is settled. The hulls cost about as much as this many.
+const READS_PER_ENTRY: usize = 6;
+
+/// A segment up to this long is written without a loop, whose end the processor would mispredict.
+const SHORT: usize = 4;
+
+/// `1 / (j + 1)` for the lengths that most segments have, since a division would set the pace.
+static INVERSES: [f64; 128] = {
+    let mut inverses = [0.0; 128];
+    let mut j = 0;
+    while j < inverses.len() {
+        inverses[j] = 1.0 / (j + 1) as f64;
+        j += 1;
     }
+    inverses
+};
 
-    fn mirrored(self) -> Self {
-        Self { rise: -self.rise, ..self }
-    }
-}
-
-/// The shortest path under the tube's ceiling from the last fixed point, whose slopes rise. The
-/// path over the floor is held mirrored, so that the same code serves both.
-#[derive(Default)]
-struct Hull(VecDeque<Piece>);
-
-impl Hull {
-    /// Extends the path by one entry. Where it would now cross the `opposite` path, that one's
-    /// pieces are final, and go to `fix` as that path holds them.
-    fn extend(&mut self, rise: f64, opposite: &mut Self, mut fix: impl FnMut(Piece)) {
-        let mut piece = Piece { run: 1.0, rise };
-        while let Some(last) = self.0.pop_back_if(|last| !piece.is_steeper(*last)) {
-            piece = Piece { run: piece.run + last.run, rise: piece.rise + last.rise };
-        }
-        while self.0.is_empty()
-            && let Some(first) = opposite
-                .0
-                .pop_front_if(|first| first.run < piece.run && first.mirrored().is_steeper(piece))
-        {
-            fix(first);
-            piece = Piece { run: piece.run - first.run, rise: piece.rise + first.rise };
-        }
-        self.0.push_back(piece);
-    }
+/// A straight stretch of the string.
+struct Segment {
+    length: usize,
+    level: f64,
+    /// The height of its end above the running sum: `step` on the ceiling, `-step` on the floor.
+    height: f64,
+    reads: usize,
 }
 
 /// Replaces `v` by the prox of `step * sum |v[j + 1] - v[j]|`, in linear time.
-pub(crate) fn pull(v: &mut [f64], step: f64) {
-    let (mut ceiling, mut floor) = (Hull::default(), Hull::default());
-    let mut fixed = 0;
-    let mut fix = |v: &mut [f64], piece: Piece| {
-        let run = piece.run as usize;
-        v[fixed..fixed + run].fill(piece.rise / piece.run + 0.0);
-        fixed += run;
-    };
-    for j in 0..v.len() {
-        // The tube opens at the first entry and closes at the last.
-        let widening = step * (f64::from(j == 0) - f64::from(j + 1 == v.len()));
-        let entry = v[j];
-        ceiling.extend(widening + entry, &mut floor, |piece| fix(v, piece.mirrored()));
-        floor.extend(widening - entry, &mut ceiling, |piece| fix(v, piece));
+pub(crate) fn pull(mut v: &mut [f64], step: f64) {
+    let mut height = 0.0;
+    let mut allowance = v.len();
+    while !v.is_empty() {
+        let segment = next_segment(v, height, step);
+        let (settled, rest) = v.split_at_mut(segment.length);
+        for j in 0..SHORT {
+            settled[j.min(segment.length - 1)] = segment.level;
+        }
+        if segment.length > SHORT {
+            settled.fill(segment.level);
+        }
+        (v, height) = (rest, segment.height);
+        match (allowance + READS_PER_ENTRY * segment.length).checked_sub(segment.reads) {
+            Some(left) => allowance = left,
+            None => {
+                v[0] -= height;
+                return hulls::pull(v, step);
+            }
+        }
     }
-    ceiling.0.into_iter().for_each(|piece| fix(v, piece));
+}
+
+/// Narrows the fan of slopes that pass through the tube from `height`, until it closes. The string
+/// then bends at the earlier of the two points that bound the fan.
+#[inline(always)]
+fn next_segment(v: &[f64], height: f64, step: f64) -> Segment {
+    let (last, inner) = (v[v.len() - 1], &v[..v.len() - 1]);
+    let Some(first) = inner.first() else {
+        return Segment { length: 1, level: last - height + 0.0, height: 0.0, reads: 1 };
+    };
+    // The rises from the bend to the floor and to the ceiling.
+    let (mut floor, mut ceiling) = (first - step - height, first + step - height);
+    let mut fan = Fan { low: floor, high: ceiling, low_at: 0, high_at: 0 };
+    let mut closes = |j: usize, inverse: f64| {
+        floor += inner[j];
+        ceiling += inner[j];
+        fan.narrow(floor * inverse, ceiling * inverse, j)
+    };
+    let near = inner.len().min(INVERSES.len());
+    let closed = (1..near)
+        .find(|&j| closes(j, INVERSES[j]))
+        .or_else(|| (near..inner.len()).find(|&j| closes(j, 1.0 / (j as i64 + 1) as f64)));
+    if let Some(j) = closed {
+        return fan.bend(step, j + 1);
+    }
+    let level = (0.5 * (floor + ceiling) + last) / v.len() as f64;
+    if fan.narrow(level, level, inner.len()) {
+        fan.bend(step, v.len())
+    } else {
+        Segment { length: v.len(), level, height: 0.0, reads: v.len() }
+    }
+}
+
+/// The slopes that clear the floor and the ceiling so far, and the entries at which they touch.
+struct Fan {
+    low: f64,
+    high: f64,
+    low_at: usize,
+    high_at: usize,
+}
+
+impl Fan {
+    /// Returns whether no slope is left.
+    #[inline(always)]
+    fn narrow(&mut self, low: f64, high: f64, at: usize) -> bool {
+        self.low_at = select_unpredictable(self.low > low, self.low_at, at);
+        self.high_at = select_unpredictable(self.high < high, self.high_at, at);
+        self.low = if self.low > low { self.low } else { low };
+        self.high = if self.high < high { self.high } else { high };
+        self.low > self.high
+    }
+
+    #[inline(always)]
+    fn bend(&self, step: f64, reads: usize) -> Segment {
+        // Selecting floats would branch, and which side it is cannot be predicted.
+        let side = usize::from(self.high_at < self.low_at);
+        let (level, height) = ([self.low, self.high][side], [-step, step][side]);
+        Segment { length: self.low_at.min(self.high_at) + 1, level, height, reads }
+    }
 }

@@ -42,6 +42,10 @@ impl Subject<'_> {
         self.call(slope, |s, y, out| self.loss.conjugates(s, y, out))
     }
 
+    pub fn default_curvature(&self, u: f64) -> f64 {
+        self.call(u, |u, y, out| Required(self.loss).curvatures(u, y, out))
+    }
+
     pub fn default_conjugate(&self, slope: f64) -> f64 {
         self.call(slope, |s, y, out| Required(self.loss).conjugates(s, y, out))
     }

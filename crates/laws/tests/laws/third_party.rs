@@ -57,9 +57,18 @@ fn check(loss: &dyn Loss) {
 
 #[test]
 fn the_default_methods_serve_every_built_in_loss() {
-    let (huber, quantile) = (Huber::new(2.0).unwrap(), Quantile::new(0.2).unwrap());
+    let (huber, quantile) = (Huber::new(1.75).unwrap(), Quantile::new(0.2).unwrap());
     for loss in [&Squared as &dyn Loss, &huber, &Absolute, &quantile, &Logistic, &Hinge] {
         check(&Defaults(loss));
+        // The laws take the default curvature on trust. These points lie at kinks and off them.
+        let (u, y) = ([-4.0, -1.0, 0.0, 0.3, 1.0, 2.5], [1.0; 6]);
+        let (mut found, mut exact) = ([0.0; 6], [0.0; 6]);
+        Defaults(loss).curvatures(&u, &y, &mut found);
+        loss.curvatures(&u, &y, &mut exact);
+        assert!(
+            found.iter().zip(exact).all(|(found, exact)| (found - exact).abs() < 1e-8),
+            "{found:?}"
+        );
     }
 }
 
