@@ -1,11 +1,17 @@
 //! Random blocks of rows, and the statistics of their means.
 
+use std::ops::RangeInclusive;
+
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
 use crate::error::{check_share, check_values, relative_weights};
 use crate::{MedianError, median_in_place};
+
+/// How many times further from the median a central band may reach on one side than on the other.
+/// Clean block means are nearly symmetric about their median, so a longer side holds bad blocks.
+const LOPSIDED: f64 = 3.0;
 
 /// The median of the means of `count` random blocks of `values`.
 pub fn median_of_means(values: &[f64], count: usize, seed: u64) -> Result<f64, MedianError> {
@@ -99,7 +105,9 @@ impl Blocks {
     /// Each row's depth: the share of `partitions` new partitions in which its block is central.
     ///
     /// The central blocks are the share `band` of them whose means rank nearest the middle, and any
-    /// that tie with those. A band of 0 holds the median block alone, or the middle two.
+    /// that tie with those. A band of 0 holds the median block alone, or the middle two. A band
+    /// that reaches far out on one side is cut short there, so that gross values have depth 0 as
+    /// long as the median block is clean.
     pub fn depth(
         &mut self,
         values: &[f64],
@@ -116,11 +124,9 @@ impl Blocks {
         for _ in 0..partitions {
             self.redraw();
             let means = self.means(values)?;
-            let mut ranked = means.clone();
-            let low = *ranked.select_nth_unstable_by(outer, f64::total_cmp).1;
-            let high = *ranked.select_nth_unstable_by(self.count - 1 - outer, f64::total_cmp).1;
+            let central = central_range(&mut means.clone(), outer);
             for (rows, mean) in self.iter().zip(means) {
-                if (low..=high).contains(&mean) {
+                if central.contains(&mean) {
                     rows.iter().for_each(|&row| depth[row] += 1.0);
                 }
             }
@@ -145,4 +151,18 @@ impl Blocks {
         let finite = |value: f64| value.clamp(f64::MIN, f64::MAX);
         finite(rows.iter().map(|&row| self.weights[row] / total * finite(values[row])).sum())
     }
+}
+
+/// The range of `means` without the `outer` lowest and highest, and without a lopsided tail.
+fn central_range(means: &mut [f64], outer: usize) -> RangeInclusive<f64> {
+    let low = *means.select_nth_unstable_by(outer, f64::total_cmp).1;
+    let rest = &mut means[outer..];
+    let inner = rest.len() - outer;
+    let high = *rest.select_nth_unstable_by(inner - 1, f64::total_cmp).1;
+    let middle = median_in_place(&mut rest[..inner]);
+    if inner <= 2 {
+        return low..=high;
+    }
+    let reach = LOPSIDED * (middle - low).min(high - middle);
+    low.max(middle - reach)..=high.min(middle + reach)
 }

@@ -58,6 +58,17 @@ fn depth_marks_the_central_blocks_and_their_ties() {
 }
 
 #[test]
+fn gross_values_have_no_depth_at_the_fewest_blocks_that_survive_them() {
+    for outliers in 1..30 {
+        let mut values = crate::draw(StudentT::new(5.0).unwrap(), 300, 0);
+        values[..outliers].fill(1e9);
+        let mut blocks = Blocks::new(300, blocks_for_outliers(outliers), 0).unwrap();
+        let depth = blocks.depth(&values, 0.5, 20).unwrap();
+        assert_eq!(depth[..outliers], vec![0.0; outliers]);
+    }
+}
+
+#[test]
 fn a_seed_repeats_its_partitions() {
     let first = |seed| Blocks::new(100, 7, seed).unwrap().rows(0).to_vec();
     assert_eq!(first(1), first(1));
