@@ -1,5 +1,6 @@
 //! Why a solve could not be carried out.
 
+use momfit_median::MedianError;
 use momfit_norm::NormError;
 
 /// Input that defines no problem, or a cancelled solve. How a solve ended is a
@@ -72,6 +73,15 @@ pub enum SolveError {
     /// The norm does not suit the design.
     #[error(transparent)]
     Norm(#[from] NormError),
+    /// The blocks do not suit the rows.
+    #[error(transparent)]
+    Median(#[from] MedianError),
+    /// A constant step made the iterates overflow.
+    #[error("descent diverged: the step {step} is too long")]
+    Diverged {
+        /// The length of the step.
+        step: f64,
+    },
     /// The observer asked to stop.
     #[error("the fit was cancelled")]
     Cancelled,

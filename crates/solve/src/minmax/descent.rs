@@ -1,0 +1,231 @@
+//! Minmax MOM as published: proximal descent-ascent on the median block.
+
+use momfit_median::Blocks;
+
+use super::duel::{Player, ranking};
+use super::step::{Step, Stepper};
+use crate::linalg::add_scaled;
+use crate::{Coefficients, Control, Design, Problem, Progress, SolveError, Status};
+
+/// The challenger's step, as a share of the other player's. With equal steps from one start the
+/// two would never differ, and the median block would mean nothing.
+const CHALLENGER_STEP: f64 = 0.5;
+
+/// A line search fits each block's noise, so its steps are damped, by this factor at the end.
+const FINAL_DAMPING: f64 = 4.0;
+
+/// A run has settled if its last quarter beats its third by less than this share of the objective.
+const SETTLED: f64 = 0.02;
+
+/// Algorithm 1 of Chinot, Lecué and Lerasle, for any loss and norm.
+///
+/// Each iteration draws new blocks, takes the one whose mean of `loss_f - loss_g` is the median, and
+/// moves both `f` and `g` by a proximal gradient step on it. With one block it is their baseline,
+/// Algorithm 2: proximal gradient descent on all rows.
+///
+/// It has no proof of convergence and no duality gap. [`Minmax`](crate::Minmax) computes the same
+/// estimator faster and with less noise.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct DescentAscent {
+    /// The number of blocks.
+    pub blocks: usize,
+    /// The length of the steps.
+    pub step: Step,
+    /// The number of iterations.
+    pub iterations: usize,
+    /// The seed of the partitions.
+    pub seed: u64,
+}
+
+/// The result of [`DescentAscent`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct Descent {
+    /// The mean of the second half of the iterates, which is less noisy than any one of them but
+    /// not exactly sparse. With one block, the last iterate.
+    pub coefficients: Coefficients,
+    /// The median of means of its loss, plus its penalty.
+    pub objective: f64,
+    /// How far the challenger beats it, in the units of the objective.
+    pub margin: f64,
+    /// For each row, the share of the second half of the iterations whose median block held it.
+    pub depths: Vec<f64>,
+    /// The typical length of the last steps, before damping.
+    pub step: f64,
+    /// `Converged` if the run has settled: its last quarter gained under 2% on the one before.
+    pub status: Status,
+}
+
+impl DescentAscent {
+    /// Algorithm 1 on `blocks` blocks, with a line search.
+    pub fn new(blocks: usize) -> Self {
+        Self { blocks, step: Step::LineSearch, iterations: 2000, seed: 0 }
+    }
+
+    /// Algorithm 2, with a line search.
+    pub fn baseline() -> Self {
+        Self::new(1)
+    }
+
+    /// Runs from the null model. Of `control` it uses the observer alone.
+    pub fn solve(
+        &self,
+        problem: &Problem<'_>,
+        control: &Control<'_>,
+    ) -> Result<Descent, SolveError> {
+        self.trace(problem, control, &mut |_| {})
+    }
+
+    /// As [`solve`](Self::solve), and shows each iterate of `f` to `watch`.
+    pub fn trace(
+        &self,
+        problem: &Problem<'_>,
+        control: &Control<'_>,
+        watch: &mut dyn FnMut(&Coefficients),
+    ) -> Result<Descent, SolveError> {
+        self.check(problem)?;
+        let shares = problem.shares();
+        let mut blocks = Blocks::weighted(&shares, self.blocks, self.seed)?;
+        let null = Player::null(problem, &shares)?;
+        let mut players = [null.clone(), null];
+        let mut steppers = [self.step; 2].map(Stepper::new);
+        let mut late = Late::new(self.iterations, problem);
+        let mut block = Block::new(problem, &shares, blocks.rows(0));
+
+        for iteration in 0..self.iterations {
+            control.report(Progress::Working)?;
+            let damping = self.damping(iteration);
+            if self.blocks > 1 {
+                let [own, other] = players.each_ref().map(|player| player.losses(problem));
+                blocks.redraw();
+                let median = blocks.median_block(&ranking(&own, &other))?;
+                block = Block::new(problem, &shares, blocks.rows(median));
+                players[1] = block.advance(
+                    problem,
+                    &players[1],
+                    &mut steppers[1],
+                    CHALLENGER_STEP * damping,
+                )?;
+            }
+            players[0] = block.advance(problem, &players[0], &mut steppers[0], damping)?;
+            watch(&players[0].coefficients);
+            late.add(iteration, &players[0].coefficients, &block.rows);
+        }
+
+        let [last, challenger] = players;
+        let [third, fourth, half] = late.means().map(|mean| Player::new(problem, mean));
+        let result = if self.blocks == 1 { last } else { half };
+        let objective = blocks.median_of_means(&result.losses(problem))? + result.penalty(problem);
+        let gain = third.defeat_by(&fourth, problem, &mut blocks)?;
+        Ok(Descent {
+            objective,
+            margin: result.defeat_by(&challenger, problem, &mut blocks)?.max(0.0),
+            coefficients: result.coefficients,
+            depths: late.depths,
+            step: steppers[0].typical(),
+            status: if gain <= SETTLED * objective {
+                Status::Converged
+            } else {
+                Status::IterationLimit
+            },
+        })
+    }
+
+    fn check(&self, problem: &Problem<'_>) -> Result<(), SolveError> {
+        if let Step::Constant(value) = self.step
+            && !(value > 0.0 && value.is_finite())
+        {
+            return Err(SolveError::Setting {
+                name: "the step",
+                allowed: "finite and above 0",
+                value,
+            });
+        }
+        if self.iterations < 4 {
+            let (name, value) = ("the iterations of descent-ascent", self.iterations as f64);
+            return Err(SolveError::Setting { name, allowed: "at least 4", value });
+        }
+        problem.check()?;
+        problem.design.check_finite()
+    }
+
+    fn damping(&self, iteration: usize) -> f64 {
+        if self.step != Step::LineSearch || self.blocks == 1 {
+            return 1.0;
+        }
+        1.0 / (1.0 + (FINAL_DAMPING - 1.0) * iteration as f64 / self.iterations as f64)
+    }
+}
+
+/// A copy of the rows of one block, on which a line search is cheap.
+struct Block {
+    rows: Vec<usize>,
+    design: Box<dyn Design>,
+    targets: Vec<f64>,
+    weights: Vec<f64>,
+}
+
+impl Block {
+    fn new(problem: &Problem<'_>, weights: &[f64], rows: &[usize]) -> Self {
+        let mut rows = rows.to_vec();
+        rows.sort_unstable();
+        let (targets, weights) = (pick(problem.targets, &rows), pick(weights, &rows));
+        Self { design: problem.design.select_rows(&rows), rows, targets, weights }
+    }
+
+    fn advance(
+        &self,
+        problem: &Problem<'_>,
+        player: &Player,
+        stepper: &mut Stepper,
+        share: f64,
+    ) -> Result<Player, SolveError> {
+        let (design, weights) = (&*self.design, Some(&self.weights[..]));
+        let block = Problem { design, targets: &self.targets, weights, ..*problem };
+        let predictions = pick(&player.predictions, &self.rows);
+        let next = stepper.advance(&block, &player.coefficients, &predictions, share);
+        if !next.slopes.iter().chain([&next.intercept]).all(|t| t.is_finite()) {
+            return Err(SolveError::Diverged { step: stepper.typical() });
+        }
+        Ok(Player::new(problem, next))
+    }
+}
+
+fn pick(values: &[f64], rows: &[usize]) -> Vec<f64> {
+    rows.iter().map(|&row| values[row]).collect()
+}
+
+/// Running means over the last two quarters of the iterations.
+struct Late {
+    quarter: usize,
+    first: usize,
+    quarters: [Coefficients; 2],
+    depths: Vec<f64>,
+}
+
+impl Late {
+    fn new(iterations: usize, problem: &Problem<'_>) -> Self {
+        let (quarter, zeros) = (iterations / 4, Coefficients::zeros(problem.design.ncols()));
+        let (quarters, depths) = ([zeros.clone(), zeros], vec![0.0; problem.targets.len()]);
+        Self { quarter, first: iterations - 2 * quarter, quarters, depths }
+    }
+
+    fn add(&mut self, iteration: usize, iterate: &Coefficients, rows: &[usize]) {
+        let Some(late) = iteration.checked_sub(self.first) else { return };
+        let share = 1.0 / self.quarter as f64;
+        accumulate(&mut self.quarters[late / self.quarter], share, iterate);
+        rows.iter().for_each(|&row| self.depths[row] += share / 2.0);
+    }
+
+    /// The means of the third quarter, of the fourth, and of both.
+    fn means(&self) -> [Coefficients; 3] {
+        let [third, fourth] = self.quarters.clone();
+        let mut half = Coefficients::zeros(third.slopes.len());
+        self.quarters.iter().for_each(|quarter| accumulate(&mut half, 0.5, quarter));
+        [third, fourth, half]
+    }
+}
+
+fn accumulate(total: &mut Coefficients, share: f64, term: &Coefficients) {
+    add_scaled(&mut total.slopes, share, &term.slopes);
+    total.intercept += share * term.intercept;
+}
