@@ -44,7 +44,7 @@ impl State<'_> {
                 (best, idle, slow) = (gap.relative, 0, 0);
             }
             if idle >= IDLE_STEPS || slow >= SLOW_STEPS {
-                return Ok((gap, Status::Stalled));
+                return self.polish(scope, gap, tolerance);
             }
             if self.iterations >= self.control.max_iterations {
                 return Ok((gap, Status::IterationLimit));
@@ -63,11 +63,47 @@ impl State<'_> {
                 self.tangent.sharpen();
             }
             last = gap.relative;
-            let fell =
-                self.step(scope, reduction, slow >= 2 && !self.risk.is_smoothed() || idle >= 1)?;
+            // Tightening raises the gap for a few steps, and those are no setbacks.
+            let setbacks = idle.max(slow / if self.risk.is_smoothed() { 6 } else { 2 });
+            let fell = self.step(scope, reduction, setbacks)?;
             idle = if fell { 0 } else { idle + 1 };
             slow += 1;
         }
+    }
+
+    /// Looks for a better dual point at a stall. Where some columns or rows are huge, the nearest
+    /// floats to the optimum have a gradient that is too far off to prove anything.
+    fn polish(
+        &mut self,
+        scope: &mut Scope<'_>,
+        gap: Gap,
+        tolerance: f64,
+    ) -> Result<(Gap, Status), SolveError> {
+        let (problem, mut t) = (self.problem, scope.gather(&self.point.slopes));
+        let (columns, gradient) = (&scope.columns, &scope.gradient);
+        let mut model = Model::by_columns(
+            columns,
+            &self.tangent,
+            problem.intercept,
+            gradient,
+            problem.ridge,
+            &t,
+        )?;
+        let subproblem =
+            Subproblem { model: &mut model, norm: scope.norm(), lambda: problem.lambda, t: &mut t };
+        let Some(step) = subproblem.exact_move(0.01 * tolerance, self.control)? else {
+            return Ok((gap, Status::Stalled));
+        };
+        self.tangent.follow(&self.tangent.image(columns, &step, problem.intercept), 1.0);
+        self.balance()?;
+        let polished = self.gap(scope)?;
+        if polished.bound < gap.bound {
+            let status =
+                if polished.meets(tolerance) { Status::Converged } else { Status::Stalled };
+            return Ok((polished, status));
+        }
+        self.linearize()?;
+        Ok((gap, Status::Stalled))
     }
 
     /// One step that aims to cut the gap by `reduction`. Returns whether the objective fell.
@@ -75,13 +111,13 @@ impl State<'_> {
         &mut self,
         scope: &Scope<'_>,
         reduction: f64,
-        insist: bool,
+        setbacks: usize,
     ) -> Result<bool, SolveError> {
         let from = scope.gather(&self.point.slopes);
         self.free.basis.add_to(&mut self.point.slopes, &self.free.step);
         let mut to = scope.gather(&self.point.slopes);
         if self.free.basis.len() < to.len() {
-            self.minimize_model(scope, &mut to, reduction.max(1e-12), insist)?;
+            self.minimize_model(scope, &mut to, reduction.max(1e-12), setbacks)?;
         }
         let fell = self.search(scope, &from, &to);
         self.linearize()?;
@@ -97,7 +133,7 @@ impl State<'_> {
         scope: &Scope<'_>,
         t: &mut [f64],
         reduction: f64,
-        insist: bool,
+        setbacks: usize,
     ) -> Result<(), SolveError> {
         let (problem, memory, tangent) = (self.problem, &mut *self.memory, &self.tangent);
         let (ids, columns, gradient) = (&scope.ids, &scope.columns, &scope.gradient);
@@ -136,7 +172,7 @@ impl State<'_> {
         };
         let mut subproblem =
             Subproblem { model: &mut model, norm: scope.norm(), lambda: problem.lambda, t };
-        let (work, _) = subproblem.solve(Effort { reduction, budget, insist }, self.control)?;
+        let work = subproblem.solve(Effort { reduction, budget, setbacks }, self.control)?;
         memory.rent = if by_gram { 0.0 } else { memory.rent + work };
         self.tangent.lazy = by_gram;
         Ok(())

@@ -7,8 +7,8 @@ use momfit_norm::Vectors;
 
 use super::gram::{Gram, MAX_COLUMNS, moments};
 use super::tangent::Tangent;
-use crate::design::{add_columns, column_dots};
-use crate::linalg::{Cholesky, add_scaled, dot};
+use crate::design::column_dots;
+use crate::linalg::{Cholesky, add_scaled, dot, fold};
 use crate::{Column, Control, Design, Progress, SolveError, Span};
 
 /// The cosines between the slopes and a free column that are aimed at, and that are accepted.
@@ -62,7 +62,7 @@ impl<'a> Free<'a> {
         };
         let lengths = slope_lengths(&columns, tangent);
         let (mut residual, mut direction) = (vec![0.0; k], vec![0.0; k]);
-        let (mut change, mut last_product) = (vec![0.0; tangent.slopes.len()], f64::INFINITY);
+        let mut last_product = f64::INFINITY;
         self.step.fill(0.0);
         for _ in 0..if factor.is_some() { FACTORED_STEPS } else { DIAGONAL_STEPS } {
             control.report(Progress::Working)?;
@@ -89,24 +89,14 @@ impl<'a> Free<'a> {
                 .for_each(|(d, s)| *d = product / last_product * *d - s);
             last_product = product;
 
-            change.fill(0.0);
-            add_columns(&mut change, &direction, &columns);
-            change
-                .iter_mut()
-                .zip(&tangent.curvatures)
-                .for_each(|(u, &h)| *u = if h > 0.0 { *u } else { 0.0 });
-            let mean = if intercept { tangent.mean(&change) } else { 0.0 };
-            let curvature = crate::linalg::fold([&change, &tangent.curvatures], |[u, h]| {
-                h * (u - mean) * (u - mean)
-            });
+            let change = tangent.image(&columns, &direction, intercept);
+            let curvature = fold([&change, &tangent.curvatures], |[u, h]| h * u * u);
             let length = -dot(&residual, &direction) / curvature;
             if !length.is_finite() {
                 break;
             }
             add_scaled(&mut self.step, length, &direction);
-            for ((slope, h), u) in tangent.slopes.iter_mut().zip(&tangent.curvatures).zip(&change) {
-                *slope += length * h * (u - mean);
-            }
+            tangent.follow(&change, length);
         }
         Ok(())
     }
@@ -114,9 +104,13 @@ impl<'a> Free<'a> {
 
 /// What bounds each column's product with the slopes, and so sets the size of its rounding.
 fn slope_lengths(columns: &[Column<'_>], tangent: &Tangent) -> Vec<f64> {
-    let size = crate::linalg::fold([&tangent.slopes, &tangent.curvatures], |[s, h]| {
-        if h > 0.0 { s * (s / h) } else { 0.0 }
-    });
+    let size =
+        fold(
+            [&tangent.slopes, &tangent.curvatures],
+            |[s, h]| {
+                if h > 0.0 { s * (s / h) } else { 0.0 }
+            },
+        );
     let sizes: Vec<f64> = tangent.slopes.iter().map(|s| s.abs()).collect();
     let total: f64 = sizes.iter().sum();
     let length = |column: &Column<'_>| {

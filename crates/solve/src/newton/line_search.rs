@@ -5,7 +5,7 @@ use momfit_loss::Target;
 use super::scope::Scope;
 use super::state::State;
 use crate::design::add_columns;
-use crate::linalg::{dot, fold};
+use crate::linalg::{add_scaled, dot, fold};
 
 /// A shortened step ends where the slope is within this share of the first.
 const FLAT: f64 = 0.1;
@@ -14,7 +14,11 @@ const FLAT: f64 = 0.1;
 const OVERSHOOT: f64 = 0.5;
 
 /// A full step that ends on this share of the first slope was held back by the damping.
-const UNDERSHOOT: f64 = 0.3;
+const UNDERSHOOT: f64 = 0.05;
+
+/// A step under this share of the point is added to the predictions, which keeps its digits.
+/// After a longer one they are computed afresh, so that rounding does not pile up.
+const SHORT: f64 = 1e-3;
 
 /// Enough trials to shorten a step by any factor that a float can hold.
 const MAX_TRIALS: usize = 60;
@@ -25,7 +29,7 @@ impl State<'_> {
     ///
     /// The search is on the slope, which one wild target cannot drown as it can the value.
     pub fn search(&mut self, scope: &Scope<'_>, from: &[f64], to: &[f64]) -> bool {
-        let (change, intercept) = self.aim(scope, to);
+        let (change, intercept) = self.aim(scope, from, to);
         let (weights, rows) = (&self.risk.weights, &self.rows);
         let (penalty, next_penalty) =
             (self.penalty(scope.norm(), from), self.penalty(scope.norm(), to));
@@ -55,7 +59,7 @@ impl State<'_> {
                 let damping = if length < 0.5 {
                     4.0
                 } else if slope < UNDERSHOOT * first - noise {
-                    0.1
+                    0.2
                 } else {
                     1.0
                 };
@@ -88,21 +92,29 @@ impl State<'_> {
 
     /// Puts the predictions of the full step in the trial rows. Returns their change, and the
     /// intercept that is best in the model.
-    fn aim(&mut self, scope: &Scope<'_>, to: &[f64]) -> (Vec<f64>, f64) {
-        let (next, weights) = (&mut self.trial.predictions, &self.risk.weights);
-        next.fill(self.point.intercept);
-        add_columns(next, to, &scope.columns);
-        let moved = |((next, u), &w): ((&f64, &f64), &f64)| if w > 0.0 { next - u } else { 0.0 };
-        let mut change: Vec<f64> =
-            next.iter().zip(&self.rows.predictions).zip(weights).map(moved).collect();
-        let mut intercept = self.point.intercept;
-        if self.problem.intercept && self.tangent.total > 0.0 {
-            intercept -=
-                self.tangent.mean(&change) + dot(weights, &self.rows.slopes) / self.tangent.total;
-            let shift = intercept - self.point.intercept;
-            next.iter_mut().chain(&mut change).for_each(|u| *u += shift);
+    fn aim(&mut self, scope: &Scope<'_>, from: &[f64], to: &[f64]) -> (Vec<f64>, f64) {
+        let (next, now, weights) =
+            (&mut self.trial.predictions, &self.rows.predictions, &self.risk.weights);
+        let step: Vec<f64> = to.iter().zip(from).map(|(to, from)| to - from).collect();
+        let mut change = vec![0.0; now.len()];
+        if dot(&step, &step) > SHORT * SHORT * dot(to, to) {
+            change.fill(self.point.intercept);
+            add_columns(&mut change, to, &scope.columns);
+            add_scaled(&mut change, -1.0, now);
+        } else {
+            add_columns(&mut change, &step, &scope.columns);
         }
-        (change, intercept)
+        change.iter_mut().zip(weights).for_each(|(d, &w)| *d = if w > 0.0 { *d } else { 0.0 });
+        let mut shift = 0.0;
+        if self.problem.intercept && self.tangent.total > 0.0 {
+            shift =
+                -self.tangent.mean(&change) - dot(weights, &self.rows.slopes) / self.tangent.total;
+        }
+        for ((next, u), d) in next.iter_mut().zip(now).zip(&mut change) {
+            *d += shift;
+            *next = u + *d;
+        }
+        (change, self.point.intercept + shift)
     }
 
     /// Whether this step costs no penalty, lowers no margin and clearly raises one.

@@ -17,6 +17,7 @@ mod line_search;
 mod model;
 mod risk;
 mod scope;
+mod splitting;
 mod state;
 mod subproblem;
 mod tangent;

@@ -91,8 +91,13 @@ impl<'a> State<'a> {
 
     /// Brings the tangent up to date with the rows.
     pub fn linearize(&mut self) -> Result<(), SolveError> {
-        self.version += 1;
         self.tangent.update(&self.risk, &self.rows, self.problem.intercept);
+        self.balance()
+    }
+
+    /// Makes the slopes of the tangent, which have changed, orthogonal to the free columns.
+    pub fn balance(&mut self) -> Result<(), SolveError> {
+        self.version += 1;
         self.free.balance(&mut self.tangent, self.problem.intercept, self.control)
     }
 

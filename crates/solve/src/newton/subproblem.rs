@@ -19,6 +19,13 @@ const RATE_WINDOW: usize = 3;
 /// The share of a Newton step's cost that passes get first, to let the face settle.
 const SETTLING: f64 = 0.3;
 
+/// After this many setbacks a Newton step is tried at any rate, and after this many, splitting.
+const NEWTON_SETBACKS: usize = 1;
+const SPLITTING_SETBACKS: usize = 3;
+
+/// Splitting also takes over after this many passes, if they have cost more than its factors.
+const SPLITTING_PASSES: usize = 100;
+
 /// The work between two chances to cancel: a few milliseconds.
 const REPORT_COST: f64 = 1e7;
 
@@ -37,21 +44,22 @@ pub(super) struct Effort {
     pub reduction: f64,
     /// The work after which to stop anyway.
     pub budget: f64,
-    /// Whether to try a Newton step even if passes seem to do.
-    pub insist: bool,
+    /// The steps in a row that gained little, though their passes may have seemed to do.
+    pub setbacks: usize,
 }
 
 impl Subproblem<'_, '_> {
-    /// Returns the work done, and whether the reduction was reached.
-    pub fn solve(
-        &mut self,
-        effort: Effort,
-        control: &Control<'_>,
-    ) -> Result<(f64, bool), SolveError> {
+    /// Returns the work done.
+    pub fn solve(&mut self, effort: Effort, control: &Control<'_>) -> Result<f64, SolveError> {
         let pass_cost = self.model.sweep_cost();
         let (mut anderson, mut momentum) = (Anderson::default(), None::<Momentum>);
         let (mut goal, mut work, mut reported) = (0.0, 0.0, 0.0);
-        let (mut sizes, mut face_cost, mut insist) = (Vec::new(), 0.0, effort.insist);
+        let (mut sizes, mut face_cost, mut insist) =
+            (Vec::new(), 0.0, effort.setbacks >= NEWTON_SETBACKS);
+        let splitting_cost = 5.0 * self.face_cost(self.t.len());
+        if effort.setbacks >= SPLITTING_SETBACKS {
+            self.split(effort.reduction, control)?;
+        }
         for pass in 0..MAX_PASSES {
             let before = self.t.to_vec();
             let swept = momentum.is_none() && self.norm.sweep(self.model, self.t, self.lambda);
@@ -72,7 +80,13 @@ impl Subproblem<'_, '_> {
                 .all(|(a, b)| (a - b).abs() <= 4.0 * f64::EPSILON * b.abs());
             let reached = size <= goal || at_rounding || size.is_nan();
             if (reached && !insist) || work >= effort.budget {
-                return Ok((work, reached));
+                return Ok(work);
+            }
+            if pass >= SPLITTING_PASSES && work >= splitting_cost && self.t.len() <= MAX_COLUMNS {
+                self.split(effort.reduction, control)?;
+                // One more pass restores the exact zeros and ties of the prox.
+                return Ok(2.0 * work
+                    + self.solve(Effort { budget: 0.0, setbacks: 0, ..effort }, control)?);
             }
             if work >= reported + REPORT_COST {
                 control.report(Progress::Working)?;
@@ -105,7 +119,7 @@ impl Subproblem<'_, '_> {
                 anderson.record(self, &before);
             }
         }
-        Ok((work, false))
+        Ok(work)
     }
 
     /// The length of the move from `before`, in a measure that no column's scale changes.

@@ -1,6 +1,8 @@
 //! The risk to second order in the predictions, and the dual point that this gives.
 
 use super::risk::{Risk, Rows};
+use crate::Column;
+use crate::design::add_columns;
 use crate::linalg::{dot, simd, sum};
 
 /// The first damping. It costs about a percent in the curvature of a Huber fit.
@@ -85,6 +87,26 @@ impl Tangent {
     /// The curvature-weighted mean of `x`.
     pub fn mean(&self, x: &[f64]) -> f64 {
         if self.total > 0.0 { dot(&self.curvatures, x) / self.total } else { 0.0 }
+    }
+
+    /// How the predictions change when `columns` move by `step` and the intercept follows.
+    pub fn image(&self, columns: &[Column<'_>], step: &[f64], intercept: bool) -> Vec<f64> {
+        let mut change = vec![0.0; self.slopes.len()];
+        add_columns(&mut change, step, columns);
+        change
+            .iter_mut()
+            .zip(&self.curvatures)
+            .for_each(|(u, &h)| *u = if h > 0.0 { *u } else { 0.0 });
+        let mean = if intercept { self.mean(&change) } else { 0.0 };
+        change.iter_mut().for_each(|u| *u -= mean);
+        change
+    }
+
+    /// Moves the slopes as the predictions change by `length` times an [`image`](Self::image).
+    pub fn follow(&mut self, image: &[f64], length: f64) {
+        for ((slope, h), u) in self.slopes.iter_mut().zip(&self.curvatures).zip(image) {
+            *slope += length * h * u;
+        }
     }
 
     /// Multiplies the damping, after a step that was too long or too short.
