@@ -64,11 +64,6 @@ impl Ruler {
         let least = median(&sizes, Some(&self.weights))? / MEDIAN_SCALES;
         Ok(finite(bulk.max(least).max(self.floor)))
     }
-
-    /// Whether `scale` is that of an exact fit.
-    pub(crate) fn is_exact(&self, scale: f64) -> bool {
-        scale <= 2.0 * self.floor
-    }
 }
 
 /// The commonest value, if it is common enough to be an atom.

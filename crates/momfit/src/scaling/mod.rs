@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use momfit_solve::{Coefficients, Design};
 
+pub(crate) use profile::leverage_weight;
 pub use profile::{Profile, column_scales, leverages};
 
 use crate::rows::finite;

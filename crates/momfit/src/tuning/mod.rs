@@ -51,6 +51,8 @@ pub(crate) struct Search {
     adaptation: Option<Adaptation>,
     validation: Option<Validation>,
     path: Vec<PathPoint>,
+    /// The loose fit that was chosen.
+    pub fit: Coefficients,
     pub held_out: Vec<(usize, f64)>,
 }
 
@@ -235,6 +237,7 @@ impl Walk<'_> {
             start: start.map(|trial| coefficients(trial.whole())),
             validation: self.lanes.has_folds().then_some(validation),
             path,
+            fit: coefficients(chosen.whole()),
             held_out: self.lanes.held_out(chosen),
             adaptation: self.adaptation,
         }
