@@ -41,7 +41,7 @@ CONVEX_PEERS = {
     "huber l1": (*ADELIE, "skglm.descent"),
     "squared group": (*ADELIE, "skglm.descent"),
     "logistic group": ADELIE,
-    "huber group": ADELIE,
+    "huber group": (*ADELIE, "skglm.dense_descent"),
     "squared slope": ("sortedl1.hybrid",),
     "logistic slope": ("sortedl1.hybrid",),
     "huber slope": (),  # No peer fits this pair with an intercept.
@@ -63,6 +63,8 @@ PROX_PEERS = {
 def _applies(peer: str, kind: str, design: str) -> bool:
     if peer == "sklearn.gram":
         return design in ("small", "tall")
+    if peer == "skglm.dense_descent":
+        return design != "sparse"
     # A path is already stepped, and liblinear has no warm start.
     return kind == "fit" or not peer.endswith((".stepped", ".liblinear"))
 

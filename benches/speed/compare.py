@@ -19,7 +19,7 @@ from cells import CELLS, Cell
 ACCURACY = 1e-6
 TOLERANCES = [10 ** (-k / 2) for k in range(31)]
 #: The optimum is first sought at this tolerance, and lowered whenever a solver does better.
-TIGHT = {"adelie": 1e-14, "glmnet": 1e-14}
+TIGHT = {"adelie": 1e-13, "glmnet": 1e-13}
 DEFAULT_TIGHT = 1e-9
 #: CPU seconds for one run. A peer also gets no more than `HOPELESS` times the best peer's time.
 LIMIT = 30.0
@@ -68,6 +68,8 @@ class Contest:
         if "failure" in reply:
             return reply | {"limit": limit}
         found = [math.inf if math.isnan(value) else value for value in reply["objectives"]]
+        if any(a < b * (1 - ACCURACY) for a, b in zip(found, self.optimum, strict=False)):
+            self.peers.clear()  # They were judged against a false optimum.
         self.optimum = list(map(min, found, self.optimum or found))
         error = max((a / b - 1 for a, b in zip(found, self.optimum, strict=True)), default=0)
         return {"seconds": reply["seconds"], "tolerance": tolerance, "error": error}
@@ -104,8 +106,9 @@ class Contest:
             known = self.peers.get(peer)
             if known and ("failure" in known or known["seconds"] > cutoff):
                 continue
-            if not self.optimum:
-                self.seek_optimum(peer)
+            for solver in self.cell.peers:
+                if not self.optimum:
+                    self.seek_optimum(solver)
             limit = min(LIMIT, HOPELESS * self.best_seconds())
             limit = limit if self.cell.has_tolerance else UNTUNED_LIMIT
             timed[peer] = self.peers[peer] = self.time(peer, limit, known)
