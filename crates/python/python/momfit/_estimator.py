@@ -1,0 +1,187 @@
+"""What `Regressor` and `Classifier` share."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from dataclasses import dataclass, fields
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from momfit import _columns, _inputs, _model_file, _native, _settings
+from momfit._custom import Loss, Norm, custom_loss, custom_norm
+from momfit._inputs import Floats
+from momfit._path import Path
+from momfit._penalty import Penalty
+from momfit._progress import ProgressLines
+
+
+@dataclass(repr=False, eq=False)
+class Estimator(BaseEstimator):
+    """The parameters, and the calls into Rust. Subclasses say what their targets are."""
+
+    _classifies: ClassVar[bool]
+    _losses: ClassVar[list[str]]
+
+    loss: str | Loss
+    penalty: str | Penalty | Norm = "l1"
+    method: str = "auto"
+    alpha: float | None = None
+    n_blocks: int | None = None
+    delta: float | None = None
+    quantile: float = 0.5
+    groups: ArrayLike | None = None
+    penalty_weights: ArrayLike | None = None
+    l1_ratio: float = 0.5
+    shape: tuple[int, int] | None = None
+    ridge: float = 0.0
+    standardize: bool = True
+    fit_intercept: bool = True
+    tol: float = 1e-6
+    random_state: int | np.random.RandomState | np.random.Generator | None = 0
+    n_jobs: int | None = None
+    cv: Any = 5
+    one_standard_error: bool = False
+    relaxation: float | None = None
+    slope_sequence: str | dict[str, dict[str, float]] = "log"
+    block_rule: str = "cross-validation"
+    steps: str | float = "line-search"
+    max_iter: int | None = None
+    verbose: bool = False
+
+    def path(
+        self,
+        X: Any,
+        y: ArrayLike,
+        sample_weight: ArrayLike | None = None,
+        *,
+        alphas: ArrayLike | int = 50,
+        alpha_min_ratio: float = 0.01,
+    ) -> Path:
+        """Minimizes the objective at each of `alphas`, as method "erm" does.
+
+        A number of alphas runs from the largest useful one down to `alpha_min_ratio` of it. The
+        estimator is left as it is. For the robust path that a fit chose from, see `path_`.
+        """
+        y = _inputs.target_column(y)
+        request, targets = self._request(X, y, sample_weight), self._path_targets(y)
+        wanted = (
+            (alphas, alpha_min_ratio)
+            if isinstance(alphas, int | np.integer) and alphas >= 0
+            else _inputs.vector(alphas, "alphas")
+        )
+        with _settings.parameter_names():
+            parts, failure = _native.path(request, targets, wanted)
+        _warn_of(failure, stacklevel=3)
+        return Path(**parts)
+
+    def save(self, file: str | os.PathLike[str]) -> None:
+        """Writes the model file that `momfit.load` and the `momfit` command read."""
+        check_is_fitted(self)
+        _model_file.write(self, file)
+
+    def _solve(self, request: dict[str, Any], y: NDArray[Any]) -> tuple[list[dict[str, Any]], Any]:
+        """The fits, and the classes if there are any."""
+        raise NotImplementedError
+
+    def _path_targets(self, y: NDArray[Any]) -> Floats:
+        raise NotImplementedError
+
+    def _request(self, X: Any, y: NDArray[Any], sample_weight: Any) -> dict[str, Any]:
+        """All that Rust needs for a fit, but the targets."""
+        X = _inputs.checked_matrix(X, self)
+        parameters = {field.name: getattr(self, field.name) for field in fields(self)}
+        parameters["random_state"] = _settings.seed(self.random_state)
+        parameters["n_jobs"] = _settings.threads(self.n_jobs)
+        parameters["cv"] = _settings.folds(self.cv, X, y)
+        loss = norm = None
+        if not isinstance(self.loss, str):
+            loss = custom_loss(self.loss, self._classifies)
+            parameters["loss"] = type(self).loss
+        elif self.loss not in self._losses:
+            raise ValueError(f"loss must be one of {self._losses}, but is {self.loss!r}")
+        if isinstance(self.penalty, Penalty):
+            parameters |= self.penalty.__getstate__()
+        elif not isinstance(self.penalty, str):
+            norm = custom_norm(parameters.pop("penalty"))
+        on_progress = ProgressLines() if parameters.pop("verbose") else None
+        return {
+            "settings": _settings.to_settings(parameters),
+            "matrix": _inputs.borrowed(X),
+            "weights": _inputs.row_weights(sample_weight, len(y)),
+            "loss": loss,
+            "norm": norm,
+            "on_progress": on_progress,
+        }
+
+    def _fit(self, X: Any, y: Any, sample_weight: Any) -> None:
+        targets = _inputs.target_column(y)
+        request = self._request(X, targets, sample_weight)
+        with _settings.parameter_names():
+            fits, classes = self._solve(request, targets)
+        # Only now is anything set, so a fit that fails leaves the earlier one whole.
+        if type(X) is np.ndarray:
+            self.n_features_in_ = X.shape[1]
+            vars(self).pop("feature_names_in_", None)
+        else:
+            validate_data(self, X, skip_check_array=True)
+            self.n_features_in_ = len(fits[0]["coef"])
+        is_custom = request["loss"] or request["norm"]
+        settings = None if is_custom else request["settings"]
+        self._origin = _model_file.Origin(settings, getattr(y, "name", None), [])
+        self._set_model([f["coef"] for f in fits], [f["intercept"] for f in fits], classes)
+        self._set_diagnostics(fits)
+        _warn_of(next((fit["failure"] for fit in fits if fit["failure"]), None), stacklevel=4)
+
+    def _set_model(self, coefs: Any, intercepts: Any, classes: Any) -> None:
+        self.coef_: Floats = np.array(coefs if self._classifies else coefs[0], dtype=float)
+        self.intercept_: Any = np.array(intercepts) if self._classifies else intercepts[0]
+        if self._classifies:
+            self.classes_: NDArray[Any] = classes
+
+    def _set_diagnostics(self, fits: list[dict[str, Any]]) -> None:
+        def each(name: str, gather: Any = np.array, convert: Any = lambda value: value) -> Any:
+            values = [None if fit[name] is None else convert(fit[name]) for fit in fits]
+            return values[0] if len(fits) == 1 or values == [None] * len(fits) else gather(values)
+
+        self.alpha_, self.n_blocks_ = each("alpha"), each("n_blocks")
+        self.delta_, self.relaxation_ = each("delta"), each("relaxation")
+        self.dual_gap_, self.n_iter_ = each("dual_gap", max), each("n_iter", max)
+        self.converged_ = not any(fit["failure"] for fit in fits)
+        self.cv_results_ = each("cv_results", list)
+        self.path_ = each("path", list, lambda parts: Path(**parts))
+        self.outlier_score_: Floats = np.maximum.reduce([fit["outlier_score"] for fit in fits])
+        self.outlier_mask_ = np.logical_or.reduce([fit["outlier_mask"] for fit in fits])
+
+    def _decisions(self, X: Any) -> Floats:
+        """One row for each row of X, and one column for each predictor."""
+        check_is_fitted(self)
+        if self._origin.columns and hasattr(X, "columns"):
+            X = _columns.features(X, self._origin.columns)
+        elif hasattr(X, "columns"):
+            validate_data(self, X, reset=False, skip_check_array=True)
+            X = _inputs.checked_matrix(X, self)
+        else:
+            X = _inputs.checked_matrix(X, self)
+            if X.shape[1] != self.n_features_in_ or hasattr(self, "feature_names_in_"):
+                validate_data(self, X, reset=False, skip_check_array=True)
+        coefs = np.ascontiguousarray(np.atleast_2d(self.coef_), dtype=float)
+        return _native.decisions(_inputs.borrowed(X), coefs, np.ravel(self.intercept_).tolist())
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "_origin")
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags
+
+
+def _warn_of(failure: str | None, stacklevel: int) -> None:
+    if failure:
+        warnings.warn(f"the fit did not converge: it {failure}", ConvergenceWarning, stacklevel)
