@@ -1,6 +1,8 @@
 //! Minmax MOM by depth weights: the median weights the rows, and a convex solver moves the players.
 
 use momfit_median::{Blocks, median};
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
 
 use super::duel::{Player, ranking};
 use crate::{Coefficients, Control, Problem, Session, Solution, SolveError, Solver};
@@ -100,6 +102,7 @@ impl Minmax<'_> {
             base,
             depths: Vec::new(),
             opened: false,
+            shaker: self.leverage.is_none().then(|| ChaCha8Rng::seed_from_u64(self.seed)),
         })
     }
 
@@ -132,6 +135,8 @@ pub struct Game<'g> {
     /// The depths of each round so far.
     depths: Vec<Vec<f64>>,
     opened: bool,
+    /// Shakes the opponent, where no leverage weights keep far rows down.
+    shaker: Option<ChaCha8Rng>,
 }
 
 impl Game<'_> {
@@ -140,7 +145,11 @@ impl Game<'_> {
         if !std::mem::replace(&mut self.opened, true) {
             return self.refit(problem);
         }
-        let [own, other] = self.players.each_ref().map(|player| player.losses(problem));
+        let own = self.players[0].losses(problem);
+        let other = match &mut self.shaker {
+            Some(rng) => self.players[1].shaken(problem, rng).losses(problem),
+            None => self.players[1].losses(problem),
+        };
         let mut differences = ranking(&own, &other);
         let is_gross = |row: &usize| own[*row].min(other[*row]) > self.gross;
         let gross: Vec<usize> = (0..own.len()).filter(is_gross).collect();

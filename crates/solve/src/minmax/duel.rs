@@ -2,6 +2,8 @@
 
 use momfit_loss::Target;
 use momfit_median::{Blocks, median, median_in_place};
+use rand::RngExt;
+use rand_chacha::ChaCha8Rng;
 
 use crate::linalg::dot;
 use crate::{Coefficients, Problem, SolveError};
@@ -11,6 +13,9 @@ const MARGIN_PARTITIONS: usize = 5;
 
 /// Two losses this close, relative to their size, differ by rounding alone.
 const ROUNDING: f64 = 1e-12;
+
+/// The most by which shaking changes a slope, as a share of it.
+const SHAKE: f64 = 0.01;
 
 /// A fit with its predictions on every row.
 #[derive(Clone)]
@@ -30,6 +35,14 @@ impl Player {
         let intercept = if centred { median(problem.targets, Some(weights))? } else { 0.0 };
         let slopes = vec![0.0; problem.design.ncols()];
         Ok(Self::new(problem, Coefficients { slopes, intercept }))
+    }
+
+    /// Nearly the same fit. A row far out bends any fit to itself and then looks ordinary, but
+    /// this one misses it by much.
+    pub fn shaken(&self, problem: &Problem<'_>, rng: &mut ChaCha8Rng) -> Self {
+        let mut shaken = self.coefficients.clone();
+        shaken.slopes.iter_mut().for_each(|t| *t *= 1.0 + rng.random_range(-SHAKE..SHAKE));
+        Self::new(problem, shaken)
     }
 
     /// The loss on each row. A prediction that overflowed has an infinite one.

@@ -2,4 +2,5 @@
 
 mod common;
 mod difficult;
+mod minmax;
 mod reference;

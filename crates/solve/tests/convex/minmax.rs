@@ -1,0 +1,125 @@
+//! Minmax MOM by depth weights and by descent-ascent, against ERM and a known truth.
+
+use std::ops::ControlFlow;
+
+use faer::MatRef;
+use momfit_loss::{Absolute, Huber, Logistic, Loss, Squared};
+use momfit_median::MedianError;
+use momfit_norm::{L1, Norm, Slope, TotalVariation};
+use momfit_sim::{Dataset, Scenario, Task};
+use momfit_solve::{
+    Control, Dense, DescentAscent, Minmax, Problem, Progress, ProxNewton, SolveError, Solver, Step,
+};
+
+fn generate(name: &str, task: Task) -> Dataset {
+    Scenario { n: 400, p: 20, s: 4, task, ..name.parse().unwrap() }.generate(0).unwrap()
+}
+
+fn design(data: &Dataset) -> Dense<'_> {
+    Dense::new(MatRef::from_column_major_slice(&data.x, data.n, data.p))
+}
+
+fn erm_error(data: &Dataset, loss: &dyn Loss, lambda: f64) -> f64 {
+    let (design, norm) = (design(data), L1::default());
+    let problem = Problem::new(&design, &data.y, loss, &norm, lambda);
+    data.error(&ProxNewton.solve(&problem, None, &Control::default()).unwrap().coefficients.slopes)
+}
+
+#[test]
+fn one_block_is_erm() {
+    let data = generate("t2+shift10", Task::Regression);
+    let (design, loss, norm) = (design(&data), Huber::new(1.0).unwrap(), Slope::new(data.p));
+    let weights: Vec<f64> = (0..data.n).map(|row| (row % 3) as f64).collect();
+    let problem = Problem::new(&design, &data.y, &loss, &norm, 0.05);
+    let (problem, control) = (Problem { weights: Some(&weights), ..problem }, Control::default());
+    let optimum = ProxNewton.solve(&problem, None, &control).unwrap().objective;
+    let result = Minmax::new(1).solve(&ProxNewton, &problem, &control).unwrap();
+    assert!((problem.objective(&result.solution.coefficients) / optimum - 1.0).abs() < 1e-6);
+    assert_eq!(result.margin, 0.0);
+}
+
+#[test]
+fn depth_weights_leave_out_gross_rows() {
+    let losses: [&dyn Loss; 3] = [&Huber::new(1.345).unwrap(), &Squared, &Absolute];
+    for (name, loss) in ["gauss+spike5", "gauss+shift5", "gauss+cell5"].into_iter().zip(losses) {
+        let data = generate(name, Task::Regression);
+        let (design, norm) = (design(&data), L1::default());
+        let problem = Problem::new(&design, &data.y, loss, &norm, 0.04);
+        let result = Minmax::new(50).solve(&ProxNewton, &problem, &Control::default()).unwrap();
+        let error = data.error(&result.solution.coefficients.slopes);
+        assert!(error < 1.5 * erm_error(&data.clean(), loss, 0.04), "{name}: {error}");
+        let bad_depth: f64 =
+            (0..data.n).filter(|&i| data.corrupted[i]).map(|i| result.depths[i]).sum();
+        assert!(bad_depth < 0.005 * result.depths.iter().sum::<f64>(), "{name}: {bad_depth}");
+        assert!(result.solution.converged() && result.margin < 0.1 * result.solution.objective);
+    }
+}
+
+#[test]
+fn targets_near_the_largest_number_are_survived() {
+    let mut data = generate("gauss", Task::Regression);
+    data.y[..20].fill(1e300);
+    let (design, norm) = (design(&data), L1::default());
+    for loss in [&Huber::new(1.345).unwrap() as &dyn Loss, &Squared] {
+        let problem = Problem::new(&design, &data.y, loss, &norm, 0.04);
+        let result = Minmax::new(50).solve(&ProxNewton, &problem, &Control::default()).unwrap();
+        assert!(data.error(&result.solution.coefficients.slopes) < 0.4);
+        assert_eq!(result.depths[..20], [0.0; 20]);
+    }
+}
+
+#[test]
+fn the_baseline_reaches_the_convex_optimum() {
+    let (real, labels) = (generate("ar", Task::Regression), generate("ar", Task::Classification));
+    let cases: [(&Dataset, &dyn Loss, &dyn Norm, f64); 3] = [
+        (&real, &Huber::new(1.0).unwrap(), &TotalVariation::anchored(), 1e-6),
+        (&labels, &Logistic, &Slope::new(20), 1e-6),
+        (&real, &Absolute, &L1::default(), 1e-3),
+    ];
+    for (data, loss, norm, tolerance) in cases {
+        let (design, control) = (design(data), Control::default());
+        let problem = Problem { ridge: 0.01, ..Problem::new(&design, &data.y, loss, norm, 0.02) };
+        let optimum = ProxNewton.solve(&problem, None, &control).unwrap().objective;
+        let descent = DescentAscent::baseline().solve(&problem, &control).unwrap();
+        let excess = problem.objective(&descent.coefficients) / optimum - 1.0;
+        assert!(excess < tolerance, "{excess}");
+    }
+}
+
+#[test]
+fn descent_ascent_survives_outliers_whatever_its_first_block() {
+    let data = generate("gauss+spike5", Task::Regression);
+    let (design, loss, norm) = (design(&data), Huber::new(1.345).unwrap(), L1::default());
+    let problem = Problem::new(&design, &data.y, &loss, &norm, 0.03);
+    let clean = erm_error(&data.clean(), &loss, 0.03);
+    // A third of the blocks hold an outlier, so some of these seeds begin with one.
+    for seed in 0..8 {
+        let algorithm = DescentAscent { seed, iterations: 600, ..DescentAscent::new(50) };
+        let descent = algorithm.solve(&problem, &Control::default()).unwrap();
+        let error = data.error(&descent.coefficients.slopes);
+        assert!(error < 2.0 * clean, "seed {seed}: {error} against {clean}");
+    }
+    assert!(erm_error(&data, &loss, 0.03) > 3.0 * clean);
+}
+
+#[test]
+fn bad_settings_and_cancellation_are_errors() {
+    let data = generate("gauss", Task::Regression);
+    let (design, norm, control) = (design(&data), L1::default(), Control::default());
+    let problem = Problem::new(&design, &data.y, &Squared, &norm, 0.03);
+    for blocks in [0, 401] {
+        let expected = SolveError::Median(MedianError::BlockCount { blocks, rows: 400 });
+        assert_eq!(
+            Minmax::new(blocks).solve(&ProxNewton, &problem, &control),
+            Err(expected.clone())
+        );
+        assert_eq!(DescentAscent::new(blocks).solve(&problem, &control), Err(expected));
+    }
+    let wild = DescentAscent { step: Step::Constant(50.0), ..DescentAscent::new(5) };
+    assert_eq!(wild.solve(&problem, &control), Err(SolveError::Diverged { step: 50.0 }));
+
+    let stop = |_: &Progress<'_>| ControlFlow::Break(());
+    let control = Control { observer: Some(&stop), ..control };
+    assert_eq!(Minmax::new(5).solve(&ProxNewton, &problem, &control), Err(SolveError::Cancelled));
+    assert_eq!(DescentAscent::new(5).solve(&problem, &control), Err(SolveError::Cancelled));
+}
