@@ -1,0 +1,13 @@
+//! What the text of one cell means.
+
+mod levels;
+mod missing;
+mod notation;
+mod number;
+mod text;
+
+pub(crate) use levels::{Levels, Lookup, Sorted};
+pub(crate) use missing::Missing;
+pub(crate) use notation::{Evidence, Notation};
+pub(crate) use number::looks_numeric;
+pub(crate) use text::{is_date, tidy};

@@ -1,0 +1,119 @@
+//! Reading a whole delimited file into a table.
+//!
+//! Cells are first read into a grid of one number each: the value, a category's code, or NaN. Only
+//! then is it known which columns and rows stay, and the grid becomes the matrix in place.
+
+mod field;
+mod gaps;
+mod identifier;
+mod plan;
+mod predictor;
+pub(crate) mod target;
+
+use self::field::Field;
+use self::plan::Plan;
+use crate::cell::Missing;
+use crate::input::Input;
+use crate::sheet::Sheet;
+use crate::{Dialect, Error, Matrix, Place, Result, Roles, Table};
+
+/// The cells of the columns that are read, row by row.
+struct Grid {
+    cells: Vec<f64>,
+    width: usize,
+    places: Vec<Place>,
+}
+
+impl Grid {
+    fn column(&self, slot: usize) -> impl Iterator<Item = f64> + Clone + '_ {
+        self.cells.iter().skip(slot).step_by(self.width).copied()
+    }
+
+    /// Keeps the given slots of each row, each passed through `recode` with its new position.
+    fn narrow(
+        mut self,
+        slots: &[usize],
+        recode: impl Fn(usize, f64) -> f64,
+    ) -> (Vec<f64>, Vec<Place>) {
+        let mut row = vec![0.0; self.width];
+        for i in 0..self.places.len() {
+            row.copy_from_slice(&self.cells[i * self.width..][..self.width]);
+            let kept = &mut self.cells[i * slots.len()..][..slots.len()];
+            for (position, (cell, &slot)) in kept.iter_mut().zip(slots).enumerate() {
+                *cell = recode(position, row[slot]);
+            }
+        }
+        self.cells.truncate(self.places.len() * slots.len());
+        (self.cells, self.places)
+    }
+}
+
+pub(crate) fn read(input: Input, dialect: &Dialect, roles: &Roles) -> Result<Table> {
+    let missing = Missing::new(dialect);
+    let (mut sheet, headings) = Sheet::open(input, dialect, roles.target.as_deref())?;
+    let Plan { mut fields, is_read, target, weights, predictors } = Plan::new(headings, roles)?;
+    let mut grid = scan(&mut sheet, &mut fields, &is_read, &missing)?;
+
+    let mut notices = sheet.notices();
+    let predictors = identifier::screen(&fields, predictors, &grid, &missing, &mut notices)?;
+    fields[target].check_words(&missing)?;
+    for &slot in predictors.iter().chain([&target]).chain(&weights) {
+        let field = &fields[slot];
+        notices.extend(field.heading.unit_notice().filter(|_| field.levels().is_none()));
+    }
+    let left_out = gaps::drop_rows(
+        &mut grid,
+        &fields,
+        &predictors,
+        target,
+        weights,
+        roles.gaps,
+        &mut notices,
+    )?;
+
+    let target_name = fields[target].name().to_owned();
+    let target = target::build(
+        grid.column(target).collect(),
+        fields[target].levels(),
+        &target_name,
+        roles.task,
+        &mut notices,
+    )?;
+    let weights = weights.map(|slot| grid.column(slot).collect());
+    let predictors = predictor::describe(&fields, &predictors, &grid, roles, &mut notices)?;
+
+    let slots: Vec<_> = predictors.iter().map(|predictor| predictor.slot).collect();
+    let (cells, places) = grid.narrow(&slots, |position, cell| predictors[position].recode(cell));
+    let columns: Vec<_> = predictors.into_iter().map(|predictor| predictor.column).collect();
+    let matrix = Matrix::expand(cells, places.len(), &columns)?;
+    Ok(Table { columns, matrix, target_name, target, weights, places, left_out, notices })
+}
+
+/// Reads every row. `fields` has one item for each column of the file that `is_read`.
+fn scan(
+    sheet: &mut Sheet,
+    fields: &mut [Field],
+    is_read: &[bool],
+    missing: &Missing,
+) -> Result<Grid> {
+    let mut grid = Grid { cells: Vec::new(), width: fields.len(), places: Vec::new() };
+    while let Some(mut row) = sheet.next()? {
+        let mut slot = 0;
+        let mut is_short = false;
+        for &is_read in is_read {
+            if is_read {
+                is_short |= row.cells.is_done() && fields[slot].heading.is_named;
+                grid.cells.push(fields[slot].read(&mut row.cells, row.line, missing)?);
+                slot += 1;
+            } else {
+                row.cells.next();
+            }
+        }
+        if is_short {
+            row.note_short();
+        }
+        grid.places.push(Place { row: grid.places.len() as u32 + 1, line: row.line as u32 });
+        row.finish(is_read.len())?;
+    }
+    if grid.places.is_empty() { Err(Error::NoRows) } else { Ok(grid) }
+}

@@ -1,0 +1,77 @@
+//! The cells of a record.
+
+use std::borrow::Cow;
+
+use crate::input::quoted_length;
+
+/// The cells of one record, without their quotes and the spaces around them.
+#[derive(Clone)]
+pub(crate) struct Cells<'a> {
+    /// `None` after the last cell.
+    rest: Option<&'a [u8]>,
+    delimiter: u8,
+}
+
+impl<'a> Cells<'a> {
+    pub fn new(text: &'a [u8], delimiter: u8) -> Self {
+        Self { rest: Some(if delimiter == b' ' { text.trim_ascii() } else { text }), delimiter }
+    }
+
+    /// Takes the next cell if it is a bare finite number, without first looking for its end.
+    #[inline]
+    pub fn plain_number(&mut self) -> Option<f64> {
+        let rest = self.rest?;
+        let (value, length) = fast_float2::parse_partial::<f64, _>(rest)
+            .ok()
+            .filter(|(value, _)| value.is_finite())?;
+        self.rest = match rest[length..].split_first() {
+            None => None,
+            Some((&byte, after)) if byte == self.delimiter => Some(after),
+            Some(_) => return None,
+        };
+        Some(value)
+    }
+
+    /// Whether the record has no more cells.
+    pub fn is_done(&self) -> bool {
+        self.rest.is_none()
+    }
+
+    /// Takes the text up to the next delimiter.
+    #[inline]
+    fn take_bare(&mut self, text: &'a [u8]) -> &'a [u8] {
+        let end = text.iter().position(|&byte| byte == self.delimiter);
+        self.rest = end.map(|end| &text[end + 1..]);
+        &text[..end.unwrap_or(text.len())]
+    }
+
+    fn take_quoted(&mut self, text: &'a [u8]) -> Cow<'a, [u8]> {
+        let length = quoted_length(text).unwrap_or(text.len());
+        let (inside, after) =
+            (&text[..length], self.take_bare(text.get(length + 1..).unwrap_or_default()));
+        if after.trim_ascii().is_empty() && !inside.contains(&b'"') {
+            return Cow::Borrowed(inside.trim_ascii());
+        }
+        // Quotes inside come in pairs, which leave an empty piece between them.
+        let mut cell =
+            inside.split(|&byte| byte == b'"').step_by(2).collect::<Vec<_>>().join(&b'"');
+        cell.extend_from_slice(after);
+        Cow::Owned(cell.trim_ascii().to_vec())
+    }
+}
+
+impl<'a> Iterator for Cells<'a> {
+    type Item = Cow<'a, [u8]>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        let mut text = self.rest?;
+        while let [b' ', rest @ ..] = text {
+            text = rest;
+        }
+        Some(match text {
+            [b'"', rest @ ..] => self.take_quoted(rest),
+            _ => Cow::Borrowed(self.take_bare(text).trim_ascii()),
+        })
+    }
+}

@@ -1,0 +1,123 @@
+//! The name and the look of each column.
+
+use foldhash::{HashMap, HashMapExt};
+
+use super::Cells;
+use super::layout::Sampled;
+use crate::cell::{Evidence, Missing, Notation, is_date, looks_numeric, tidy};
+use crate::{Decimal, Dialect, Notice, Result};
+
+/// What the head of a file shows of one column.
+pub(crate) struct Heading {
+    pub name: String,
+    /// Whether the header gives the name, which otherwise is made up from the position.
+    pub is_named: bool,
+    /// Whether a later column has the same name in the header.
+    pub is_repeated: bool,
+    /// Whether it holds numbers; `None` if it has no values yet.
+    pub is_numeric: Option<bool>,
+    pub holds_dates: bool,
+    notation: Notation,
+}
+
+impl Heading {
+    /// Takes the next cell as a number of this column, which is NaN if it is missing.
+    #[inline]
+    pub fn read_number(&self, cells: &mut Cells, line: usize, missing: &Missing) -> Result<f64> {
+        if self.notation.decimal == Some(Decimal::Point)
+            && !missing.has_number
+            && let Some(value) = cells.plain_number()
+        {
+            return Ok(value);
+        }
+        let cell = cells.next().unwrap_or_default();
+        if missing.number(&cell) {
+            Ok(f64::NAN)
+        } else {
+            self.notation.parse(&cell, line, &self.name)
+        }
+    }
+
+    /// The notice that its numbers are read without their unit, if they have one.
+    pub fn unit_notice(&self) -> Option<Notice> {
+        let unit = &self.notation.unit;
+        (!unit.is_empty()).then(|| Notice::Unit { column: self.name.clone(), unit: unit.clone() })
+    }
+}
+
+/// The names in the header, one a column and empty where it gives none.
+pub(super) fn header_names(header: &Sampled, body: &[Sampled]) -> Result<Vec<String>> {
+    let mut names =
+        header.cells.iter().map(|cell| tidy(cell, header.line)).collect::<Result<Vec<_>>>()?;
+    // R writes row names, which are distinct, without a cell above them.
+    let width = names.len();
+    let is_longer = |row: &Sampled| row.cells.len() == width + 1;
+    let mut first_cells: Vec<_> = body.iter().map(|row| row.cell(0)).collect();
+    first_cells.sort_unstable();
+    if width > 1
+        && body.len() > 1
+        && body.iter().all(is_longer)
+        && body.iter().any(|row| !row.cell(width).is_empty())
+        && first_cells.windows(2).all(|pair| pair[0] != pair[1])
+        && !first_cells.iter().any(|cell| cell.contains(&b'.') && looks_numeric(cell))
+    {
+        names.insert(0, String::new());
+    }
+    Ok(names)
+}
+
+/// Whether the first row has words or nothing in every numeric column, of which there are several.
+pub(super) fn starts_with_units(body: &[Sampled], missing: &Missing) -> bool {
+    let [first, rest @ ..] = body else { return false };
+    let is_numeric = |column: &usize| {
+        2 * rest.iter().filter(|row| looks_numeric(row.cell(*column))).count() > rest.len()
+    };
+    let units = || (0..first.cells.len()).filter(is_numeric).map(|column| first.cell(column));
+    !first.cells.iter().any(|cell| looks_numeric(cell))
+        && units().count() > 1
+        && units().any(|cell| !missing.number(cell) || cell == b"-")
+}
+
+/// Gives every column a distinct name, and reads its type and notation off the first rows.
+pub(super) fn headings(
+    names: Vec<String>,
+    body: &[Sampled],
+    delimiter: u8,
+    dialect: &Dialect,
+    notices: &mut Vec<Notice>,
+) -> Vec<Heading> {
+    let missing = Missing::new(dialect);
+    let values = |column: usize| {
+        body.iter().map(move |row| row.cell(column)).filter(|cell| !missing.number(cell))
+    };
+    let evidence: Vec<_> =
+        (0..names.len()).map(|column| Evidence::gather(values(column))).collect();
+    let notations = Evidence::notations(&evidence, delimiter, dialect.decimal, notices);
+
+    let mut headings: Vec<Heading> = Vec::with_capacity(names.len());
+    // For each name, the column that has it and the number of its last copy.
+    let mut taken: HashMap<String, (usize, usize)> = HashMap::new();
+    for (column, (name, notation)) in names.into_iter().zip(notations).enumerate() {
+        let is_named = !name.is_empty();
+        let mut name = if is_named { name } else { format!("column {}", column + 1) };
+        while let Some((owner, copies)) = taken.get_mut(&name) {
+            headings[*owner].is_repeated = true;
+            *copies += 1;
+            name = format!("{name} ({copies})");
+            notices.push(Notice::Renamed { name: name.clone() });
+        }
+        taken.insert(name.clone(), (column, 1));
+        let is_numeric = evidence[column].is_numeric();
+        let holds_dates = is_numeric == Some(false)
+            && 2 * values(column).filter(|cell| is_date(cell)).count() > values(column).count();
+        headings.push(Heading {
+            name,
+            is_named,
+            is_repeated: false,
+            is_numeric,
+            holds_dates,
+            notation,
+        });
+    }
+    headings
+}
