@@ -1,0 +1,119 @@
+//! `momfit fit`.
+
+mod analysis;
+mod facts;
+mod groups;
+mod inputs;
+mod json;
+mod roles;
+mod scores;
+mod settings;
+mod summary;
+
+use std::path::PathBuf;
+
+use momfit_table::{Table, Target};
+
+pub use self::analysis::{Analysis, Term};
+use self::groups::GroupArgs;
+use self::inputs::Inputs;
+use self::roles::RoleArgs;
+pub use self::settings::SettingArgs;
+use crate::failure::{Failure, Result, tell, warn};
+use crate::input::{self, DialectArgs};
+use crate::output::{Output, Outputs};
+use crate::progress::Bar;
+use crate::report;
+
+const EXAMPLES: &str = "\
+Examples:
+  momfit fit houses.csv --target price
+  momfit fit houses.csv --target price --fill-missing --report report.html --out model.json
+  momfit fit patients.tsv --target outcome --drop 'note_*' --unpenalized age,sex
+  momfit fit houses.csv --target price --penalty group --group width,depth
+  momfit fit houses.csv --target price --quantile 0.9 --json
+  momfit fit reviews.svm.gz --penalty slope
+
+Whatever is not set is chosen from the data.";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+pub struct Args {
+    /// A CSV, TSV or svmlight file, which may be gzipped, or - for standard input
+    data: PathBuf,
+    #[command(flatten)]
+    roles: RoleArgs,
+    #[command(flatten)]
+    outputs: OutputArgs,
+    #[command(flatten)]
+    settings: SettingArgs,
+    #[command(flatten)]
+    groups: GroupArgs,
+    #[command(flatten)]
+    dialect: DialectArgs,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Output")]
+struct OutputArgs {
+    /// Save the model, for `momfit predict`
+    #[arg(long, short, value_name = "MODEL.json")]
+    out: Option<PathBuf>,
+    /// Write a report as one HTML page
+    #[arg(long, value_name = "REPORT.html")]
+    report: Option<PathBuf>,
+    /// Write every row's prediction and outlier score
+    #[arg(long, value_name = "SCORES.csv")]
+    scores: Option<PathBuf>,
+    /// Print one JSON object in place of the summary
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let inputs = [args.data.as_path()];
+    let mut outputs = Outputs::sparing(&inputs);
+    let mut claim =
+        |path: &Option<PathBuf>| path.as_deref().map(|path| outputs.claim(path)).transpose();
+    let [model, page, scores] =
+        [claim(&args.outputs.out)?, claim(&args.outputs.report)?, claim(&args.outputs.scores)?];
+    let printed =
+        [&model, &page, &scores].into_iter().flatten().filter(|output| output.is_stdout()).count();
+    if printed + usize::from(args.outputs.json) > 1 {
+        return Err(Failure::usage("only one output can go to standard output"));
+    }
+
+    let mut settings = args.settings.settings(args.groups.has_groups())?;
+    let table = read(args)?;
+    tell(&table.notices);
+    args.settings.suit_target(&mut settings, matches!(table.target, Target::Labels { .. }));
+    args.groups.apply(&mut settings, &table.columns)?;
+
+    let inputs = Inputs::new(&table)?;
+    let analysis = Analysis::new(&inputs, &settings, &input::name(&args.data))?;
+    if let Some(fit) = analysis.fits.iter().find(|fit| !fit.converged()) {
+        warn(format_args!("the fit did not converge: it {}", fit.status));
+    }
+
+    // All the slow work comes before any file is replaced, so that Ctrl-C leaves them as they were.
+    let html = page.as_ref().map(|_| report::page(&analysis)).transpose()?;
+    let summary =
+        if args.outputs.json { json::render(&analysis)? } else { summary::render(&analysis)? };
+    if let Some(output) = scores {
+        output.write(|sink| scores::write(sink, &analysis))?;
+    }
+    if let Some((output, html)) = page.zip(html) {
+        output.write_all(html)?;
+    }
+    if let Some(output) = model {
+        output.write_all(analysis.model.to_json() + "\n")?;
+    }
+    if printed == 0 { Output::stdout().write_all(summary) } else { Ok(()) }
+}
+
+fn read(args: &Args) -> Result<Table> {
+    let bar = Bar::new("reading");
+    let roles = args.roles.roles(args.settings.task(), !args.settings.has_intercept());
+    Table::read(input::open(&args.data, &bar)?, &args.dialect.dialect(), &roles)
+        .map_err(|error| Failure::from(error).about(&args.data))
+}
