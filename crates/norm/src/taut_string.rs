@@ -7,7 +7,7 @@
 //! two or three times. On smooth input it can take quadratic time, so once it has read too much,
 //! the linear method of [`hulls`] finishes the job.
 
-use std::hint::select_unpredictable;
+use std::hint::{black_box, select_unpredictable};
 
 use crate::hulls;
 
@@ -15,7 +15,7 @@ use crate::hulls;
 const READS_PER_ENTRY: usize = 6;
 
 /// A segment up to this long is written without a loop, whose end the processor would mispredict.
-const SHORT: usize = 4;
+const SHORT: usize = 8;
 
 /// `1 / (j + 1)` for the lengths that most segments have, since a division would set the pace.
 static INVERSES: [f64; 128] = {
@@ -113,9 +113,12 @@ impl Fan {
 
     #[inline(always)]
     fn bend(&self, step: f64, reads: usize) -> Segment {
-        // Selecting floats would branch, and which side it is cannot be predicted.
-        let side = usize::from(self.high_at < self.low_at);
-        let (level, height) = ([self.low, self.high][side], [-step, step][side]);
+        // The side cannot be predicted, and a plain choice between floats compiles to a branch.
+        let on_ceiling = black_box(u64::from(self.high_at < self.low_at).wrapping_neg());
+        let pick = |floor: f64, ceiling: f64| {
+            f64::from_bits(floor.to_bits() & !on_ceiling | ceiling.to_bits() & on_ceiling)
+        };
+        let (level, height) = (pick(self.low, self.high), pick(-step, step));
         Segment { length: self.low_at.min(self.high_at) + 1, level, height, reads }
     }
 }
