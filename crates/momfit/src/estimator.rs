@@ -2,6 +2,7 @@
 
 use momfit_solve::{Design, Solution};
 
+use crate::tournament::Record;
 use crate::{Error, PathPoint, Scaling, Task, Validation};
 
 /// A way to turn a [`Task`] into coefficients: the level above a convex solver.
@@ -53,6 +54,12 @@ pub struct Estimate {
     pub validation: Option<Validation>,
     /// The fits on all rows at the lambdas that were tried.
     pub path: Vec<PathPoint>,
+    /// How far the best challenger that was found still beats a minmax fit, in the objective's units.
+    pub margin: Option<f64>,
+    /// The length of the last steps of `mom-gda`, on scaled columns and targets.
+    pub step: Option<f64>,
+    /// Who played in the tournament, and why the winner won.
+    pub tournament: Option<Record>,
 }
 
 impl Estimate {
@@ -70,6 +77,9 @@ impl Estimate {
             held_out: Vec::new(),
             validation: None,
             path: Vec::new(),
+            margin: None,
+            step: None,
+            tournament: None,
         }
     }
 

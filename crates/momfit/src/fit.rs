@@ -4,8 +4,10 @@ use momfit_loss::Huber;
 use momfit_median::median;
 use momfit_solve::Status;
 
+use crate::mom::parameters;
 use crate::residuals::label_score;
 use crate::rows::{finite, gather, mean};
+use crate::tournament::Record;
 use crate::units::Units;
 use crate::{Error, Estimate, OUTLIER_SCORE, PathPoint, Predictor, Ruler, Task, Validation};
 
@@ -51,6 +53,12 @@ pub struct Fit {
     pub validation: Option<Validation>,
     /// The unrelaxed fits at the lambdas that were tried, solved loosely.
     pub path: Vec<PathPoint>,
+    /// How far the best challenger that was found still beats a minmax fit, in the objective's units.
+    pub margin: Option<f64>,
+    /// The length of the last steps of `mom-gda`, on scaled columns and targets.
+    pub step: Option<f64>,
+    /// Who played in the tournament, and why the winner won.
+    pub tournament: Option<Record>,
 }
 
 impl Fit {
@@ -73,7 +81,10 @@ impl Fit {
         let residuals = task.residuals(&estimate.predictions);
         let (scale, outlier_scores) = match estimate.scores.take() {
             Some(scores) => scores,
-            None => scores(task, &estimate, &residuals)?,
+            None => task.outlier_scores(
+                &estimate.predictions,
+                parameters(&estimate.solution.coefficients),
+            )?,
         };
         let rows = outlier_scores.iter().zip(task.weights);
         let outliers: Vec<bool> =
@@ -81,6 +92,7 @@ impl Fit {
         estimate.held_out.retain(|&(row, _)| !outliers[row]);
         let errors = held_out_errors(task, &estimate.held_out)?;
         estimate.validation.iter_mut().for_each(|validation| validation.restore(units));
+        estimate.tournament.iter_mut().for_each(|record| record.restore(units));
         estimate.path.iter_mut().for_each(|point| point.restore(units));
 
         let (solution, resize) = (estimate.solution, |x: f64| finite(x * units.unit));
@@ -106,6 +118,9 @@ impl Fit {
             null_error: errors.map(|[_, error]| resize(error)),
             validation: estimate.validation,
             path: estimate.path,
+            margin: estimate.margin.map(|margin| units.restore_loss(margin)),
+            step: estimate.step,
+            tournament: estimate.tournament,
         })
     }
 }
@@ -115,22 +130,21 @@ pub(crate) fn delta(task: &Task<'_>, units: &Units, loss_scale: f64) -> f64 {
     task.settings.delta.unwrap_or(finite(Huber::EFFICIENT_DELTA * loss_scale * units.unit))
 }
 
-/// The residual scale and the outlier scores, from the residuals of the fit itself.
-fn scores(
-    task: &Task<'_>,
-    estimate: &Estimate,
-    residuals: &[f64],
-) -> Result<(f64, Vec<f64>), Error> {
-    if task.classifies() {
-        let surprises = task.surprises(&estimate.predictions);
-        return Ok((1.0, surprises.into_iter().map(label_score).collect()));
+impl Task<'_> {
+    /// The residual scale and the outlier scores, from the residuals of a fit with `fitted`
+    /// parameters.
+    pub(crate) fn outlier_scores(
+        &self,
+        predictions: &[f64],
+        fitted: usize,
+    ) -> Result<(f64, Vec<f64>), Error> {
+        if self.classifies() {
+            return Ok((1.0, self.surprises(predictions).into_iter().map(label_score).collect()));
+        }
+        let residuals = self.residuals(predictions);
+        let scale = Ruler::new(self).scale(&residuals, fitted)?;
+        Ok((scale, residuals.iter().map(|residual| finite(residual.abs() / scale)).collect()))
     }
-    let mut sizes: Vec<f64> = estimate.solution.coefficients.slopes.clone();
-    sizes.retain(|&slope| slope != 0.0);
-    // Neighbours that a norm has fused are one parameter.
-    sizes.dedup();
-    let scale = Ruler::new(task).scale(residuals, sizes.len())?;
-    Ok((scale, residuals.iter().map(|residual| finite(residual.abs() / scale)).collect()))
 }
 
 /// The errors of the held-out predictions and of the best constant.

@@ -147,7 +147,7 @@ impl<'a> Fitter<'a> {
     }
 
     /// Checks everything but the design's entries, and runs `work` on the task that results.
-    fn with_task<T>(
+    pub(crate) fn with_task<T>(
         &self,
         data: Data<'_>,
         work: impl FnOnce(&Task<'_>, &Units) -> Result<T, Error>,
@@ -210,7 +210,10 @@ impl<'a> Fitter<'a> {
         Err(Error::Classes { counts, needed })
     }
 
-    fn in_pool<T: Send>(&self, work: impl FnOnce() -> Result<T, Error> + Send) -> Result<T, Error> {
+    pub(crate) fn in_pool<T: Send>(
+        &self,
+        work: impl FnOnce() -> Result<T, Error> + Send,
+    ) -> Result<T, Error> {
         self.settings.validate()?;
         crate::threads::install(self.settings.threads, work)
     }

@@ -69,6 +69,16 @@ impl Scaling {
         restored
     }
 
+    /// The same function as `unscaled`, of the scaled columns: the inverse of [`Self::restore`].
+    pub(crate) fn convert(&self, unscaled: &Coefficients) -> Coefficients {
+        let mut scaled = unscaled.clone();
+        for (j, slope) in scaled.slopes.iter_mut().enumerate() {
+            scaled.intercept = finite(scaled.intercept + *slope * self.centres[j]);
+            *slope = if self.scales[j].is_finite() { finite(*slope * self.scales[j]) } else { 0.0 };
+        }
+        scaled
+    }
+
     /// Unscales the slopes of these columns, and returns what the intercept must lose.
     pub(crate) fn restore_slopes<'s>(
         &self,

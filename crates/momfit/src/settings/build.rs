@@ -4,13 +4,16 @@ use momfit_loss::{Absolute, Hinge, Huber, Logistic, Loss, Quantile, Squared};
 use momfit_norm::{Fused, Group, L1, L2, Norm, Nuclear, Slope, SparseGroup, TotalVariation};
 
 use super::{LossKind, Method, Penalty, Settings, SlopeSequence};
-use crate::{Auto, Erm, Estimator, SettingError};
+use crate::{Auto, Erm, Estimator, Mom, MomGda, SettingError, Tournament};
 
 impl Method {
     /// The estimator of this name.
     pub fn estimator(self) -> &'static dyn Estimator {
         match self {
-            Self::Auto | Self::Mom | Self::MomGda | Self::Tournament => &Auto,
+            Self::Auto => &Auto,
+            Self::Mom => &Mom,
+            Self::MomGda => &MomGda,
+            Self::Tournament => &Tournament,
             Self::Erm => &Erm,
         }
     }

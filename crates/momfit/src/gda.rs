@@ -1,0 +1,107 @@
+//! Minmax MOM by the published descent-ascent.
+
+use momfit_median::blocks_for_outliers;
+use momfit_solve::{Descent, DescentAscent, Solution, SolveError, Step};
+
+use crate::mom::{Arena, Choice, Scoring, USUAL_SHARE, block_counts};
+use crate::{Error, Estimate, Estimator, Steps, Task, Validation};
+
+/// The fewest blocks that are chosen, for outliers that went unnoticed.
+const LEAST_BLOCKS: usize = 11;
+
+/// The constant steps that are tried, as shares of the one that a line search finds.
+const STEP_SHARES: [f64; 4] = [1.0, 0.3, 0.1, 0.03];
+
+/// A line search finds its typical step within this many iterations.
+const PROBE_ITERATIONS: usize = 60;
+
+/// Minmax MOM by [descent-ascent on the median block](DescentAscent): Algorithm 1 of Chinot, Lecué
+/// and Lerasle. With one block it is their baseline, Algorithm 2: plain proximal gradient descent.
+///
+/// It computes what [`Mom`](crate::Mom) does, and takes an unset lambda and delta from that
+/// method's cross-validation. It has no leverage weights, so an unset number of blocks is one that
+/// survives all rows that are flagged or far out. `max_iterations` is its number of iterations.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct MomGda;
+
+impl Estimator for MomGda {
+    fn estimate(&self, task: &Task<'_>) -> Result<Estimate, Error> {
+        Arena::estimate(task, |arena| {
+            let settings = arena.task.settings;
+            let flags = flags(arena)?;
+            let blocks = settings.blocks.unwrap_or_else(|| safe_blocks(arena, &flags));
+            let choice = Choice::search(arena, &[blocks])?;
+            let (loss, lambda) = (arena.task.loss_at(choice.tuning.scale), choice.tuning.lambda);
+            let arena = &Arena { task: Task { loss: &*loss, ..arena.task }, ..*arena };
+
+            let mut algorithm = DescentAscent { seed: settings.seed, ..DescentAscent::new(blocks) };
+            algorithm.iterations = settings.max_iterations.unwrap_or(algorithm.iterations);
+            algorithm.step = match settings.steps {
+                Steps::LineSearch => Step::LineSearch,
+                Steps::Constant(length) => Step::Constant(length),
+                Steps::CrossValidation => validated_step(arena, algorithm, lambda, &flags)?,
+            };
+            let task = &arena.task;
+            task.report("descending", 0, 1)?;
+            let Descent { coefficients, objective, margin, depths, step, status } =
+                algorithm.solve(&task.problem(lambda), &task.control)?;
+            let iterations = algorithm.iterations;
+            let solution =
+                Solution { coefficients, objective, dual_gap: f64::NAN, iterations, status };
+            let (depths, margin, step) = (Some(depths), Some(margin), Some(step));
+            Ok(Estimate { depths, margin, step, ..choice.estimate(task, solution) })
+        })
+    }
+}
+
+/// The rows that the most robust fit by depth weights flags.
+fn flags(arena: &Arena<'_>) -> Result<Vec<bool>, Error> {
+    let most = *block_counts(arena).last().expect("there is a count");
+    let (pilot, _) = arena.loose().play(most, arena.strength(USUAL_SHARE))?;
+    arena.flags(&pilot.solution.coefficients)
+}
+
+fn safe_blocks(arena: &Arena<'_>, flags: &[bool]) -> usize {
+    let is_suspect =
+        |&row: &usize| arena.task.weights[row] > 0.0 && (flags[row] || arena.leverage[row] < 1.0);
+    let suspects = (0..flags.len()).filter(is_suspect).count();
+    blocks_for_outliers(suspects).max(LEAST_BLOCKS).min(arena.task.rows())
+}
+
+/// The constant step with the best MOM cross-validation score.
+fn validated_step(
+    arena: &Arena<'_>,
+    algorithm: DescentAscent,
+    lambda: f64,
+    flags: &[bool],
+) -> Result<Step, Error> {
+    let (task, splits) = (&arena.task, arena.task.splits());
+    let probe = DescentAscent { iterations: PROBE_ITERATIONS, ..algorithm };
+    let typical = probe.solve(&task.problem(lambda), &task.control)?.step;
+    if splits.is_empty() || !typical.is_normal() {
+        return Ok(Step::LineSearch);
+    }
+    let scoring = Scoring::new(arena, &splits, flags)?;
+    let (mut settings, mut steps) = (Vec::new(), Vec::new());
+    for (done, share) in STEP_SHARES.into_iter().enumerate() {
+        task.report("cross-validating the step", done, STEP_SHARES.len())?;
+        let step = Step::Constant(share * typical);
+        let held_out = task.map(splits.iter().enumerate(), |(fold, split)| {
+            let task = Task { weights: &split.train_weights(task.weights), ..*task };
+            let algorithm =
+                DescentAscent { step, blocks: algorithm.blocks.min(task.rows()), ..algorithm };
+            match algorithm.solve(&task.problem(lambda), &task.control) {
+                Err(SolveError::Diverged { .. }) => Ok(None),
+                descent => Ok(Some(scoring.predict(fold, &descent?.coefficients))),
+            }
+        })?;
+        if let Some(held_out) = held_out.into_iter().collect() {
+            settings.push((lambda, held_out));
+            steps.push(step);
+        }
+    }
+    if steps.is_empty() {
+        return Ok(Step::LineSearch);
+    }
+    Ok(steps[Validation::choose(scoring.candidates(&settings)?, false).chosen])
+}

@@ -1,0 +1,39 @@
+//! The minmax median-of-means estimator, with its blocks and lambda chosen from the data.
+
+mod arena;
+mod play;
+mod scoring;
+mod search;
+
+pub(crate) use arena::Arena;
+pub(crate) use play::{Strength, USUAL_SHARE, parameters, play};
+pub(crate) use scoring::Scoring;
+pub(crate) use search::{Choice, block_counts};
+
+use crate::{Error, Estimate, Estimator, Task};
+
+/// The minmax median-of-means estimator of Chinot, Lecué and Lerasle, computed by
+/// [depth weights](momfit_solve::Minmax).
+///
+/// Columns are scaled by their median and MAD. An unset lambda is chosen by MOM cross-validation,
+/// and an unset number of blocks by that or by Lepski's rule. With one block it is plain ERM.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Mom;
+
+impl Estimator for Mom {
+    fn estimate(&self, task: &Task<'_>) -> Result<Estimate, Error> {
+        Arena::estimate(task, |arena| {
+            let task = &arena.task;
+            let counts = task.settings.blocks.map_or_else(|| block_counts(arena), |k| vec![k]);
+            let choice = Choice::search(arena, &counts)?;
+            task.report("fitting", 0, 1)?;
+            let (result, tuning) =
+                arena.play(choice.blocks, Strength::Fixed(choice.tuning.lambda))?;
+            let mut estimate = choice.estimate(task, result.solution);
+            estimate.loss_scale = tuning.scale;
+            estimate.depths = Some(result.depths);
+            estimate.margin = Some(result.margin);
+            Ok(estimate)
+        })
+    }
+}

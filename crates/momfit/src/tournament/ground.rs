@@ -1,0 +1,101 @@
+//! Holding a tournament: from fits and held-out rows to a record.
+
+use momfit_median::{Blocks, blocks_for_outliers};
+
+use super::levels::{Conditions, hierarchy};
+use super::phases::{Contestant, Field, Showing, crown};
+use super::pool::Entry;
+use super::record::{Player, Record};
+use crate::mom::Arena;
+use crate::rows::{finite, gather, product, root_mean_square};
+use crate::{Error, OUTLIER_SCORE, Task};
+
+/// The referee, the elimination and the champions league each have rows of their own.
+pub(super) const PARTS: usize = 3;
+
+/// The fewest blocks of a phase, for outliers that went unnoticed.
+const LEAST_BLOCKS: usize = 5;
+
+/// Far beyond any prediction that matters, and its square is still finite.
+const LARGEST_PREDICTION: f64 = 1e150;
+
+/// Plays the `pool` on the rows of positive weight, of which there are at least [`PARTS`].
+pub(super) fn hold(arena: &Arena<'_>, pool: &[Entry]) -> Result<Record, Error> {
+    let task = &arena.task;
+    let predictions = task.map(pool, |(_, fit)| {
+        task.proceed()?;
+        let bound = |u: f64| finite(u).clamp(-LARGEST_PREDICTION, LARGEST_PREDICTION);
+        Ok(fit.predict(task.design).into_iter().map(bound).collect::<Vec<f64>>())
+    })?;
+    let (conditions, outliers) = conditions(arena, &predictions)?;
+    let task = Task { loss: &*task.loss_at(conditions.scale), ..*task };
+
+    let parts = Blocks::weighted(task.weights, PARTS, task.settings.seed)?;
+    let parts = [0, 1, 2].map(|part| parts.rows(part));
+    let weight = |&row: &usize| (task.weights[row] * arena.leverage[row]).max(f64::MIN_POSITIVE);
+    let weights = parts.map(|rows| rows.iter().map(weight).collect::<Vec<f64>>());
+    let contestant = |((_, fit), predictions): (&Entry, Vec<f64>)| Contestant {
+        slopes: fit.slopes.clone(),
+        parts: parts.map(|rows| showing(&task, rows, &predictions)),
+    };
+    let field = Field {
+        pool: &pool.iter().zip(predictions).map(contestant).collect::<Vec<_>>(),
+        norm: task.norm,
+        weights: weights.each_ref().map(Vec::as_slice),
+        seed: task.settings.seed,
+    };
+
+    let rounds = task.map(hierarchy(task.norm, task.design.ncols(), &conditions), |level| {
+        task.proceed()?;
+        Ok(field.play(&level)?)
+    })?;
+    let worst_defeats = field.worst_defeats(conditions.blocks)?;
+    let (winner, verdict) = crown(&rounds, &worst_defeats);
+    let player = |((origin, fit), worst_defeat): (&Entry, f64)| Player {
+        origin: *origin,
+        non_zeros: fit.support().len(),
+        worst_defeat,
+    };
+    let players = pool.iter().zip(worst_defeats).map(player).collect();
+    Ok(Record { players, rounds, winner, verdict, noise_scale: conditions.scale, outliers })
+}
+
+fn showing(task: &Task<'_>, rows: &[usize], predictions: &[f64]) -> Showing {
+    let task = Task { targets: &gather(task.targets, rows), ..*task };
+    let predictions = gather(predictions, rows);
+    let bounded = |values: Vec<f64>| values.into_iter().map(finite).collect();
+    let (losses, derivatives) = (task.losses(&predictions), task.derivatives(&predictions));
+    Showing { losses: bounded(losses), derivatives: bounded(derivatives), predictions }
+}
+
+/// The conditions as the player with the smallest residuals shows them, and the outliers that it
+/// finds in one part of the rows.
+fn conditions(arena: &Arena<'_>, predictions: &[Vec<f64>]) -> Result<(Conditions, usize), Error> {
+    let task = &arena.task;
+    let judged = task.map(predictions, |predictions| {
+        let (scale, scores) = task.outlier_scores(predictions, 0)?;
+        // Labels all have the scale 1, and are told apart by their capped scores.
+        let capped: Vec<f64> = scores.iter().map(|score| score.min(OUTLIER_SCORE)).collect();
+        let misfit =
+            if task.classifies() { root_mean_square(&capped, task.weights) } else { scale };
+        Ok((misfit, scale, scores, predictions))
+    })?;
+    let best = judged.into_iter().min_by(|a, b| a.0.total_cmp(&b.0));
+    let (_, scale, scores, predictions) = best.expect("the pool is not empty");
+
+    let kept: Vec<f64> = scores.iter().map(|&score| f64::from(score <= OUTLIER_SCORE)).collect();
+    let flagged =
+        kept.iter().zip(task.weights).filter(|&(&kept, &weight)| kept == 0.0 && weight > 0.0);
+    let outliers = flagged.count().div_ceil(PARTS);
+    let weights = product(&product(task.weights, arena.leverage), &kept);
+    let clean = Task { loss: &*task.loss_at(scale), weights: &weights, ..*task };
+    let (pull, lambda0) = match clean.rows() {
+        0 => (scale, 0.0),
+        _ => (
+            finite(root_mean_square(&clean.derivatives(predictions), &weights)),
+            arena.noise.lambda0(&clean, predictions) * (PARTS as f64).sqrt(),
+        ),
+    };
+    let (rows, blocks) = (task.rows() / PARTS, blocks_for_outliers(outliers).max(LEAST_BLOCKS));
+    Ok((Conditions { scale, curvature: pull / scale, lambda0, rows, blocks }, outliers))
+}
