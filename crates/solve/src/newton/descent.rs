@@ -34,6 +34,7 @@ impl State<'_> {
         tolerance: f64,
     ) -> Result<(Gap, Status), SolveError> {
         let (mut best, mut last, mut idle, mut slow) = (f64::INFINITY, f64::INFINITY, 0, 0);
+        let mut polished = f64::INFINITY;
         loop {
             let gap = self.gap(scope)?;
             let is_final = tolerance <= self.control.tolerance;
@@ -44,7 +45,16 @@ impl State<'_> {
                 (best, idle, slow) = (gap.relative, 0, 0);
             }
             if idle >= IDLE_STEPS || slow >= SLOW_STEPS {
-                return self.polish(scope, gap, tolerance);
+                let (gap, status) = self.polish(scope, gap, tolerance)?;
+                let promising = self.risk.is_smoothed() && gap.bound < 0.9 * polished;
+                if status == Status::Converged || !promising {
+                    return Ok((gap, status));
+                }
+                // The smoothed problem is solved as well as floats allow, so go on to the next.
+                (polished, best, idle, slow) = (gap.bound, f64::INFINITY, 0, 0);
+                self.risk.tighten(&self.tangent.slopes, false, &mut self.rows);
+                self.linearize()?;
+                continue;
             }
             if self.iterations >= self.control.max_iterations {
                 return Ok((gap, Status::IterationLimit));
@@ -55,7 +65,7 @@ impl State<'_> {
 
             let mut reduction = 0.3 * tolerance / gap.relative.max(tolerance);
             if gap.smoothing >= TIGHTEN_AT {
-                self.risk.tighten(&mut self.rows);
+                self.risk.tighten(&self.tangent.slopes, true, &mut self.rows);
                 self.linearize()?;
                 scope.refresh(&self.tangent.slopes, self.version)?;
                 reduction = reduction.min(GRAM_REDUCTION);

@@ -185,11 +185,17 @@ impl<'a> Risk<'a> {
         values
     }
 
-    /// Takes the slopes of `rows` as the next multipliers, and narrows the smoothing.
-    pub fn tighten(&mut self, rows: &mut Rows) {
+    /// Takes the weighted `slopes` as the next multipliers, and perhaps narrows the smoothing.
+    pub fn tighten(&mut self, slopes: &[f64], narrow: bool, rows: &mut Rows) {
         if let Some(smoothing) = &mut self.smoothing {
-            smoothing.multipliers.copy_from_slice(&rows.slopes);
-            smoothing.width = (NARROWING * smoothing.width).max(smoothing.least_width);
+            for ((multiplier, slope), &w) in
+                smoothing.multipliers.iter_mut().zip(slopes).zip(&self.weights)
+            {
+                *multiplier = if w > 0.0 { slope / w } else { 0.0 };
+            }
+            if narrow {
+                smoothing.width = (NARROWING * smoothing.width).max(smoothing.least_width);
+            }
         }
         self.evaluate(rows);
     }
