@@ -1,6 +1,7 @@
 //! Writing a file whole or not at all, and never over an input.
 
 use std::fs::{self, File};
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -128,8 +129,9 @@ struct Draft(PathBuf);
 impl Draft {
     fn beside(target: &Path) -> io::Result<(Self, File)> {
         let mut drafts = drafts();
+        // The process id would not do: containers repeat it, and a killed run leaves its draft.
         let path =
-            target.with_file_name(format!(".momfit-{}-{}.tmp", std::process::id(), drafts.len()));
+            target.with_file_name(format!(".momfit-{:x}.tmp", RandomState::new().hash_one(target)));
         let file = File::create_new(&path)?;
         drafts.push(path.clone());
         Ok((Self(path), file))

@@ -4,6 +4,7 @@ mod cell;
 mod column;
 mod error;
 mod gather;
+mod identifier;
 mod input;
 pub mod limits;
 mod matrix;

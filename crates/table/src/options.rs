@@ -57,6 +57,8 @@ pub struct Roles {
     pub task: Option<Task>,
     /// The column of row weights.
     pub weights: Option<String>,
+    /// The column whose values split the rows into folds for cross-validation.
+    pub folds: Option<String>,
     /// The only predictors, in this order; empty for all. One named here is never left out as an
     /// identifier.
     pub columns: Vec<String>,

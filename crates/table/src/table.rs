@@ -18,6 +18,8 @@ pub struct Table {
     pub target: Target,
     /// The weight of each row, above zero, if a column gives them.
     pub weights: Option<Vec<f64>>,
+    /// The fold of each row, numbered from 0, if a column gives them.
+    pub folds: Option<Vec<usize>>,
     /// Where each row stands in the file.
     pub places: Vec<Place>,
     /// The data rows of the file that are not in `matrix`, for a missing cell or a weight of zero.

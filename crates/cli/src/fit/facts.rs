@@ -77,7 +77,8 @@ impl Analysis<'_> {
             ("delta", self.range(|fit| fit.delta, number)),
             (
                 "relaxation",
-                self.range(|fit| Some(fit.relaxation), number).filter(|range| range != "1"),
+                self.range(|fit| Some(fit.relaxation), number)
+                    .filter(|range| range != "1" && self.fits.len() == 1),
             ),
         ];
         values

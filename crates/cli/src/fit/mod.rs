@@ -10,8 +10,10 @@ mod scores;
 mod settings;
 mod summary;
 
+use std::io::Write;
 use std::path::PathBuf;
 
+use momfit::Folds;
 use momfit_table::{Table, Target};
 
 pub use self::analysis::{Analysis, Term};
@@ -88,6 +90,7 @@ pub fn run(args: &Args) -> Result<()> {
     tell(&table.notices);
     args.settings.suit_target(&mut settings, matches!(table.target, Target::Labels { .. }));
     args.groups.apply(&mut settings, &table.columns)?;
+    settings.folds = table.folds.clone().map_or(settings.folds, Folds::Labels);
 
     let inputs = Inputs::new(&table)?;
     let analysis = Analysis::new(&inputs, &settings, &input::name(&args.data))?;
@@ -96,20 +99,25 @@ pub fn run(args: &Args) -> Result<()> {
     }
 
     // All the slow work comes before any file is replaced, so that Ctrl-C leaves them as they were.
-    let html = page.as_ref().map(|_| report::page(&analysis)).transpose()?;
+    let html = page.as_ref().map(|_| report::page(&analysis)).transpose()?.unwrap_or_default();
     let summary =
         if args.outputs.json { json::render(&analysis)? } else { summary::render(&analysis)? };
-    if let Some(output) = scores {
-        output.write(|sink| scores::write(sink, &analysis))?;
-    }
-    if let Some((output, html)) = page.zip(html) {
-        output.write_all(html)?;
-    }
-    if let Some(output) = model {
-        output.write_all(analysis.model.to_json() + "\n")?;
-    }
-    if printed == 0 { Output::stdout().write_all(summary) } else { Ok(()) }
+    let write_text = |text: &str, sink: &mut dyn Write| Ok(sink.write_all(text.as_bytes())?);
+    let mut writes: [(Option<Output>, Content); 4] = [
+        (scores, &|sink| scores::write(sink, &analysis)),
+        (page, &|sink| write_text(&html, sink)),
+        (model, &|sink| write_text(&(analysis.model.to_json() + "\n"), sink)),
+        ((printed == 0).then(Output::stdout), &|sink| write_text(&summary, sink)),
+    ];
+    // Standard output comes last, so that a closed pipe costs no file.
+    writes.sort_by_key(|(output, _)| output.as_ref().is_some_and(Output::is_stdout));
+    writes.iter().try_for_each(|(output, content)| {
+        output.as_ref().map_or(Ok(()), |output| output.write(content))
+    })
 }
+
+/// Writes one of the outputs.
+type Content<'a> = &'a dyn Fn(&mut dyn Write) -> Result<()>;
 
 fn read(args: &Args) -> Result<Table> {
     let bar = Bar::new("reading");

@@ -23,6 +23,9 @@ pub struct RoleArgs {
     /// The column that weights the rows
     #[arg(long, value_name = "COLUMN")]
     weights: Option<String>,
+    /// The column whose values are the folds of cross-validation, such as a site or a month
+    #[arg(long, value_name = "COLUMN", conflicts_with = "folds")]
+    fold_column: Option<String>,
     /// Fill missing cells with the median, or the most frequent category
     #[arg(long)]
     fill_missing: bool,
@@ -37,6 +40,7 @@ impl RoleArgs {
             target: self.target.clone(),
             task,
             weights: self.weights.clone(),
+            folds: self.fold_column.clone(),
             columns: self.columns.clone(),
             drop: self.drop.clone(),
             numeric: self.numeric.clone(),

@@ -8,7 +8,7 @@ use crate::text::markup;
 /// Dots in one square of this side are drawn as one, which bounds the size of a chart.
 const SQUARE: f64 = 4.0;
 /// The opacity of a dot that stands for 1, up to 10, up to 100, and more points.
-const OPACITIES: [f64; 4] = [0.5, 0.65, 0.8, 1.0];
+const OPACITIES: [f64; 4] = [0.6, 0.73, 0.86, 1.0];
 /// The room that a label needs.
 const LABEL: (f64, f64) = (56.0, 13.0);
 

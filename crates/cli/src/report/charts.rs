@@ -11,7 +11,6 @@ use crate::failure::Result;
 use crate::fit::Analysis;
 use crate::plot::{Chart, GREY, Mark, PALETTE, Scale};
 use crate::progress::Bar;
-use crate::text::number;
 
 /// Flagged rows that are labelled with their line.
 const LABELLED: usize = 5;
@@ -155,15 +154,19 @@ pub fn validation(fit: &Fit) -> String {
         );
     };
     let chosen = &validation.candidates[validation.chosen];
-    let family = |candidate: &Candidate| (candidate.blocks, candidate.relaxation.to_bits());
+    let family = |candidate: &Candidate| (candidate.relaxation < 1.0, candidate.blocks);
     let mut families = BTreeMap::<_, Vec<&Candidate>>::new();
     validation
         .candidates
         .iter()
         .for_each(|candidate| families.entry(family(candidate)).or_default().push(candidate));
     let mut curves: Vec<_> = families.into_values().collect();
-    curves.sort_by_key(|curve| family(curve[0]) != family(chosen));
-    curves.iter_mut().for_each(|curve| curve.sort_by(|a, b| a.lambda.total_cmp(&b.lambda)));
+    curves.sort_by_key(|curve| (curve[0].blocks != chosen.blocks, curve[0].relaxation < 1.0));
+    for curve in &mut curves {
+        // Of the relaxations of one lambda, the best stands for all.
+        curve.sort_by(|a, b| a.lambda.total_cmp(&b.lambda).then(a.score.total_cmp(&b.score)));
+        curve.dedup_by_key(|candidate| candidate.lambda);
+    }
 
     let is_positive = validation.candidates.iter().all(|candidate| candidate.score > 0.0);
     let scale = if is_positive { Scale::Log } else { Scale::Linear };
@@ -184,7 +187,8 @@ pub fn validation(fit: &Fit) -> String {
         let name = match (curves.len(), vary_in_blocks) {
             (1, _) => String::new(),
             (_, true) => format!("blocks {}", curve[0].blocks),
-            (_, false) => format!("relaxation {}", number(curve[0].relaxation)),
+            _ if curve[0].relaxation < 1.0 => "shrinkage relaxed".to_owned(),
+            _ => "fully penalized".to_owned(),
         };
         chart.add(
             &name,

@@ -1,9 +1,9 @@
 //! One column while it is being read.
 
-use super::identifier::{is_distinct, is_index, is_named_like_one};
 use crate::cell::{Levels, Missing, looks_numeric};
+use crate::identifier::{is_distinct, is_index};
 use crate::sheet::{Cells, Heading};
-use crate::{Error, Reason, Result, limits};
+use crate::{Error, Notice, Reason, Result, limits};
 
 /// How the cells of a column are read.
 pub(super) enum Kind {
@@ -55,13 +55,24 @@ impl Field {
         if let Kind::Text(levels) = &self.kind { Some(levels) } else { None }
     }
 
+    /// The position of each of `codes` among the sorted categories. A column of numbers has none.
+    pub fn positions(
+        &self,
+        codes: impl Iterator<Item = f64> + Clone,
+        notices: &mut Vec<Notice>,
+    ) -> Result<Vec<usize>> {
+        let Some(levels) = self.levels() else { return Ok(Vec::new()) };
+        let sorted = levels.sort(codes.clone(), self.name(), notices)?;
+        Ok(codes.map(|code| sorted.positions[code as usize]).collect())
+    }
+
     /// Takes the next cell: its value, its category's code, or NaN.
     #[inline]
     pub fn read(&mut self, cells: &mut Cells, line: usize, missing: &Missing) -> Result<f64> {
         match &mut self.kind {
             Kind::Number => self.heading.read_number(cells, line, missing).or_else(|error| {
                 // Order numbers like 1041 and 1041-B are no typos.
-                let is_identifier = !self.is_wanted && is_named_like_one(self.name());
+                let is_identifier = !self.is_wanted && self.heading.is_serial;
                 self.leave_out_if(is_identifier, error)
             }),
             Kind::Text(levels) => {
@@ -86,7 +97,7 @@ impl Field {
 
     /// Refuses a column that was read as text because its first rows hid that it holds numbers.
     pub fn check_words(&self, missing: &Missing) -> Result<()> {
-        let is_doubtful = !self.is_typed && !is_named_like_one(self.name());
+        let is_doubtful = !self.is_typed && !self.heading.is_serial;
         match self.levels().filter(|_| is_doubtful).and_then(|levels| levels.stray_word(missing)) {
             Some((line, value)) => {
                 Err(Error::NotANumber { line, column: self.name().to_owned(), value })

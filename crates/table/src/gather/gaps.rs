@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use super::Grid;
 use super::field::Field;
+use super::plan::Plan;
 use crate::{Error, Gaps, Notice, Place, Result};
 
 /// By default at most one row in this many is lost to missing cells. Beyond that the rest may no
@@ -13,15 +14,13 @@ const LOSE_ONE_IN: usize = 10;
 /// Removes rows of weight zero, and rows with missing cells that will not be filled. Returns them.
 pub(super) fn drop_rows(
     grid: &mut Grid,
-    fields: &[Field],
-    predictors: &[usize],
-    target: usize,
-    weights: Option<usize>,
+    plan: &Plan,
     gaps: Gaps,
     notices: &mut Vec<Notice>,
 ) -> Result<Vec<Place>> {
-    let mut needed: Vec<usize> = weights.into_iter().chain([target]).collect();
-    let fillable = if gaps == Gaps::Fill { predictors } else { &[] };
+    let &Plan { ref fields, ref predictors, target, weights, folds, .. } = plan;
+    let mut needed: Vec<usize> = weights.into_iter().chain(folds).chain([target]).collect();
+    let fillable = if gaps == Gaps::Fill { &predictors[..] } else { &[] };
     if gaps != Gaps::Fill {
         needed.extend(predictors);
     }

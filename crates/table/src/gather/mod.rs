@@ -5,9 +5,9 @@
 
 mod field;
 mod gaps;
-mod identifier;
 mod plan;
 mod predictor;
+mod screen;
 pub(crate) mod target;
 
 use self::field::Field;
@@ -51,25 +51,18 @@ impl Grid {
 pub(crate) fn read(input: Input, dialect: &Dialect, roles: &Roles) -> Result<Table> {
     let missing = Missing::new(dialect);
     let (mut sheet, headings) = Sheet::open(input, dialect, roles.target.as_deref())?;
-    let Plan { mut fields, is_read, target, weights, predictors } = Plan::new(headings, roles)?;
-    let mut grid = scan(&mut sheet, &mut fields, &is_read, &missing)?;
+    let mut plan = Plan::new(headings, roles)?;
+    let mut grid = scan(&mut sheet, &mut plan.fields, &plan.is_read, &missing)?;
 
     let mut notices = sheet.notices();
-    let predictors = identifier::screen(&fields, predictors, &grid, &missing, &mut notices)?;
+    plan.predictors = screen::screen(&plan.fields, plan.predictors, &grid, &missing, &mut notices)?;
+    let Plan { ref fields, ref predictors, target, weights, folds, .. } = plan;
     fields[target].check_words(&missing)?;
     for &slot in predictors.iter().chain([&target]).chain(&weights) {
         let field = &fields[slot];
         notices.extend(field.heading.unit_notice().filter(|_| field.levels().is_none()));
     }
-    let left_out = gaps::drop_rows(
-        &mut grid,
-        &fields,
-        &predictors,
-        target,
-        weights,
-        roles.gaps,
-        &mut notices,
-    )?;
+    let left_out = gaps::drop_rows(&mut grid, &plan, roles.gaps, &mut notices)?;
 
     let target_name = fields[target].name().to_owned();
     let target = target::build(
@@ -80,13 +73,15 @@ pub(crate) fn read(input: Input, dialect: &Dialect, roles: &Roles) -> Result<Tab
         &mut notices,
     )?;
     let weights = weights.map(|slot| grid.column(slot).collect());
-    let predictors = predictor::describe(&fields, &predictors, &grid, roles, &mut notices)?;
+    let folds =
+        folds.map(|slot| fields[slot].positions(grid.column(slot), &mut notices)).transpose()?;
+    let predictors = predictor::describe(fields, predictors, &grid, roles, &mut notices)?;
 
     let slots: Vec<_> = predictors.iter().map(|predictor| predictor.slot).collect();
     let (cells, places) = grid.narrow(&slots, |position, cell| predictors[position].recode(cell));
     let columns: Vec<_> = predictors.into_iter().map(|predictor| predictor.column).collect();
     let matrix = Matrix::expand(cells, places.len(), &columns)?;
-    Ok(Table { columns, matrix, target_name, target, weights, places, left_out, notices })
+    Ok(Table { columns, matrix, target_name, target, weights, folds, places, left_out, notices })
 }
 
 /// Reads every row. `fields` has one item for each column of the file that `is_read`.

@@ -11,6 +11,7 @@ pub(super) struct Plan {
     pub is_read: Vec<bool>,
     pub target: usize,
     pub weights: Option<usize>,
+    pub folds: Option<usize>,
     pub predictors: Vec<usize>,
 }
 
@@ -38,13 +39,18 @@ impl Plan {
             return Err(clash(target, "the target", "the weights"));
         }
 
+        let folds = roles.folds.as_ref().map(only).transpose()?;
+        if folds == Some(target) {
+            return Err(clash(target, "the target", "the folds"));
+        }
+
         let mut is_numeric = vec![None; headings.len()];
         let regressed = (roles.task == Some(Task::Regression)).then_some(target);
         for column in names.select(&roles.numeric)?.into_iter().chain(weights).chain(regressed) {
             is_numeric[column] = Some(true);
         }
-        for column in names.select(&roles.categorical)? {
-            if is_numeric[column].replace(false).is_some() {
+        for column in names.select(&roles.categorical)?.into_iter().chain(folds) {
+            if is_numeric[column].replace(false) == Some(true) {
                 return Err(clash(column, "numeric", "categorical"));
             }
         }
@@ -57,9 +63,9 @@ impl Plan {
         let mut is_read = vec![false; headings.len()];
         predictors.iter().for_each(|&column| is_read[column] = true);
         names.select(&roles.drop)?.into_iter().for_each(|column| is_read[column] = false);
-        let is_special = |column: usize| column == target || Some(column) == weights;
+        let is_special = |column: usize| [Some(target), weights, folds].contains(&Some(column));
         predictors.retain(|&column| is_read[column] && !is_special(column));
-        weights.into_iter().chain([target]).for_each(|column| is_read[column] = true);
+        weights.into_iter().chain(folds).chain([target]).for_each(|column| is_read[column] = true);
 
         let (mut fields, mut slots) = (Vec::new(), Vec::new());
         for (column, heading) in headings.into_iter().enumerate() {
@@ -74,12 +80,7 @@ impl Plan {
             }
         }
         let predictors = predictors.into_iter().map(|column| slots[column]).collect();
-        Ok(Self {
-            fields,
-            is_read,
-            target: slots[target],
-            weights: weights.map(|column| slots[column]),
-            predictors,
-        })
+        let [weights, folds] = [weights, folds].map(|column| column.map(|column| slots[column]));
+        Ok(Self { fields, is_read, target: slots[target], weights, folds, predictors })
     }
 }

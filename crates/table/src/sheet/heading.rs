@@ -1,10 +1,11 @@
 //! The name and the look of each column.
 
-use foldhash::{HashMap, HashMapExt};
+use foldhash::{HashMap, HashMapExt, HashSet};
 
 use super::Cells;
 use super::layout::Sampled;
 use crate::cell::{Evidence, Missing, Notation, is_date, looks_numeric, tidy};
+use crate::identifier::{is_distinct, is_named_like_identifier};
 use crate::{Decimal, Dialect, Notice, Result};
 
 /// What the head of a file shows of one column.
@@ -17,6 +18,8 @@ pub(crate) struct Heading {
     /// Whether it holds numbers; `None` if it has no values yet.
     pub is_numeric: Option<bool>,
     pub holds_dates: bool,
+    /// Whether it is named like an identifier, and its first cells are distinct and have no fractions.
+    pub is_serial: bool,
     notation: Notation,
 }
 
@@ -110,12 +113,16 @@ pub(super) fn headings(
         let is_numeric = evidence[column].is_numeric();
         let holds_dates = is_numeric == Some(false)
             && 2 * values(column).filter(|cell| is_date(cell)).count() > values(column).count();
+        let is_serial = is_named_like_identifier(&name)
+            && values(column).all(|cell| !cell.iter().any(|byte| b".,".contains(byte)))
+            && is_distinct(values(column).collect::<HashSet<_>>().len(), values(column).count());
         headings.push(Heading {
             name,
             is_named,
             is_repeated: false,
             is_numeric,
             holds_dates,
+            is_serial,
             notation,
         });
     }

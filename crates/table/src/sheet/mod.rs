@@ -4,6 +4,8 @@ mod cells;
 mod heading;
 mod layout;
 
+use std::mem;
+
 pub(crate) use self::cells::Cells;
 pub(crate) use self::heading::Heading;
 use self::heading::{header_names, headings, starts_with_units};
@@ -49,6 +51,8 @@ pub(crate) struct Sheet<'a> {
     width: usize,
     /// The header's text, which files that were joined end to end repeat.
     header: Vec<u8>,
+    /// Whether a row was called a total. If several are, that is a category.
+    has_total: bool,
     notes: Tally,
     short: Tally,
     notices: Vec<Notice>,
@@ -107,7 +111,16 @@ impl<'a> Sheet<'a> {
         }
         let (notes, short) = Default::default();
         Ok((
-            Self { input, delimiter, width: headings.len(), header, notes, short, notices },
+            Self {
+                input,
+                delimiter,
+                width: headings.len(),
+                header,
+                has_total: false,
+                notes,
+                short,
+                notices,
+            },
             headings,
         ))
     }
@@ -122,7 +135,10 @@ impl<'a> Sheet<'a> {
             }
             if text == self.header || self.is_note(text) {
                 self.notes.add(line);
-            } else if self.is_total(text) {
+            } else if self.is_total(text)
+                && !mem::replace(&mut self.has_total, true)
+                && self.is_at_end()
+            {
                 self.notices.push(Notice::Skipped {
                     what: "totals below the data",
                     count: 1,
@@ -147,10 +163,9 @@ impl<'a> Sheet<'a> {
     /// Whether a record is a comment, or prose in the place of a row.
     fn is_note(&self, text: &[u8]) -> bool {
         let mut cells = Cells::new(text, self.delimiter);
-        if text.starts_with(b"# ")
-            || text.starts_with(b"```")
-            || (text.starts_with(b"#") && cells.clone().count() != self.width)
-        {
+        let is_comment =
+            || cells.clone().count() != self.width || (self.width == 1 && text.starts_with(b"# "));
+        if text.starts_with(b"```") || (text.starts_with(b"#") && is_comment()) {
             return true;
         }
         if self.width < 2 || text.first().is_some_and(u8::is_ascii_digit) {
@@ -163,18 +178,17 @@ impl<'a> Sheet<'a> {
             && !looks_numeric(&first)
     }
 
-    /// Whether a record is called a total, and no data follow it.
+    /// Whether a record near the end of the file is called a total.
     fn is_total(&self, text: &[u8]) -> bool {
         let is_label =
             |cell: &[u8]| TOTALS.iter().any(|word| cell.eq_ignore_ascii_case(word.as_bytes()));
-        self.input.is_ended()
-            && self.width > 2
-            && Cells::new(text, self.delimiter)
-                .find(|cell| !cell.is_empty())
-                .is_some_and(|cell| is_label(&cell))
-            && self
-                .input
-                .ahead(Some(self.delimiter))
-                .all(|next| is_blank(next.text, self.delimiter) || self.is_note(next.text))
+        let first = || Cells::new(text, self.delimiter).find(|cell| !cell.is_empty());
+        self.input.is_ended() && self.width > 2 && first().is_some_and(|cell| is_label(&cell))
+    }
+
+    /// Whether no data follow.
+    fn is_at_end(&self) -> bool {
+        let mut ahead = self.input.ahead(Some(self.delimiter));
+        ahead.all(|next| is_blank(next.text, self.delimiter) || self.is_note(next.text))
     }
 }

@@ -35,8 +35,8 @@ pub(crate) fn is_format_of(input: &Input, dialect: &Dialect) -> bool {
 }
 
 pub(crate) fn read(mut input: Input, roles: &Roles) -> Result<Table> {
-    if roles.weights.is_some() {
-        return Err(Error::NotInSvmlight("column of weights"));
+    if roles.weights.is_some() || roles.folds.is_some() {
+        return Err(Error::NotInSvmlight("column of weights or folds"));
     }
     if roles.categorical.iter().any(|name| name != LABEL) {
         return Err(Error::NotInSvmlight("categorical columns"));
@@ -70,6 +70,7 @@ pub(crate) fn read(mut input: Input, roles: &Roles) -> Result<Table> {
         target_name: LABEL.to_owned(),
         target,
         weights: None,
+        folds: None,
         places,
         left_out: Vec::new(),
         notices,

@@ -58,6 +58,8 @@ fn a_typo_is_an_error_wherever_it_stands() {
         generate("x,y", 5000, |i| if i < 1500 { format!("tbd,{i}") } else { format!("{i},{i}") });
     assert_refused(late_numbers, &roles(), "line 2, column \"x\": \"tbd\"");
     assert_refused("x,y\n1,2\n2,3\n3,4o\n", &roles(), "line 4, column \"y\"");
+    assert_refused("NO,y\n1.5,2\n2.5,3\n3.S,4\n", &roles(), "line 4, column \"NO\"");
+    assert_noticed(&read("no,x,y\n1,1,2\n2,1,3\n2-B,2,4\n"), "identifier");
 }
 
 #[test]
@@ -95,6 +97,13 @@ fn columns_are_chosen_dropped_and_typed_by_name() {
         &Roles { drop: list(&["flor area"]), ..roles() },
         "did you mean \"Floor Area\"?",
     );
+}
+
+#[test]
+fn a_column_may_give_the_folds() {
+    let by_site = Roles { folds: Some("site".into()), ..roles() };
+    let table = read_with("x,site,y\n1,20,1\n2,3,2\n3,20,4\n", &by_site).unwrap();
+    assert_eq!((table.feature_names(), table.folds), (list(&["x"]), Some(vec![1, 0, 1])));
 }
 
 #[test]

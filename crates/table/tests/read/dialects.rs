@@ -87,6 +87,11 @@ fn what_stands_around_the_data_is_skipped_and_reported() {
 }
 
 #[test]
+fn rows_that_only_resemble_notes_are_data() {
+    assert_eq!(read("who,x,y\nTotal,1,2\n# 1,2,3\n# 1,3,4\nTotal,4,5\n").places.len(), 4);
+}
+
+#[test]
 fn rows_are_known_by_their_lines() {
     let table = read(
         "Title\n\nnote,x,y\n\"two\nlines\",1,2\n\n\"a, \"\"b\"\"\",2,3\r\n\"a, \"\"b\"\"\",3,5\n",
