@@ -11,6 +11,8 @@ use std::time::Instant;
 use momfit_table::{Dialect, Matrix, Roles, Table};
 
 const MEGABYTES: usize = 500;
+/// The best of this many runs counts.
+const RUNS: usize = 3;
 const COLUMNS: usize = 50;
 /// Distinct rows, which a file repeats: too many for a branch predictor to learn.
 const DISTINCT_ROWS: usize = 5000;
@@ -81,15 +83,20 @@ fn generate(path: &Path, delimiter: &str, cell: Cell) -> io::Result<()> {
 }
 
 fn measure(path: &Path) -> Result<(), Box<dyn std::error::Error>> {
-    let (roles, start) = (Roles { target: Some("x0".into()), ..Roles::default() }, Instant::now());
-    let table = Table::read(File::open(path)?, &Dialect::default(), &roles)?;
-    let seconds = start.elapsed().as_secs_f64();
-    let processor_seconds = number_after("/proc/self/schedstat", "") / 1e9;
+    let roles = Roles { target: Some("x0".into()), ..Roles::default() };
+    let processor_time = || number_after("/proc/self/schedstat", "") / 1e9;
+    let (mut seconds, mut processor_seconds, mut matrix) = (f64::NAN, f64::NAN, 0.0);
+    for _ in 0..RUNS {
+        let start = (Instant::now(), processor_time());
+        let table = Table::read(File::open(path)?, &Dialect::default(), &roles)?;
+        seconds = seconds.min(start.0.elapsed().as_secs_f64());
+        processor_seconds = processor_seconds.min(processor_time() - start.1);
+        matrix = match &table.matrix {
+            Matrix::Dense { values, .. } => 8 * values.len(),
+            Matrix::Sparse { values, .. } => 12 * values.len(),
+        } as f64;
+    }
     let peak = number_after("/proc/self/status", "VmHWM:") * 1024.0;
-    let matrix = match &table.matrix {
-        Matrix::Dense { values, .. } => 8 * values.len(),
-        Matrix::Sparse { values, .. } => 12 * values.len(),
-    } as f64;
     let megabytes = fs::metadata(path)?.len() as f64 / 1e6;
     eprintln!(
         "{:4.0} MB/s by the clock, {:4.0} MB/s by processor time, peak {:.2} times the matrix of {:.0} MB",

@@ -50,6 +50,13 @@ impl Levels {
         f64::from(code)
     }
 
+    /// Takes back the cell that had this code, as its row is left out.
+    pub fn forget(&mut self, code: f64) {
+        if !code.is_nan() {
+            self.spellings[code as usize].count -= 1;
+        }
+    }
+
     /// The number of distinct spellings.
     pub fn len(&self) -> usize {
         self.spellings.len()
@@ -73,20 +80,13 @@ impl Levels {
         Some((word.line, String::from_utf8_lossy(&word.text).into_owned()))
     }
 
-    /// Sorts the categories among `codes`, each under its most frequent spelling.
-    pub fn sort(
-        &self,
-        codes: impl Iterator<Item = f64>,
-        column: &str,
-        notices: &mut Vec<Notice>,
-    ) -> Result<Sorted> {
-        let mut uses = vec![0; self.len()];
-        codes.filter(|code| !code.is_nan()).for_each(|code| uses[code as usize] += 1);
+    /// Sorts the categories that remain, each under its most frequent spelling.
+    pub fn sort(&self, column: &str, notices: &mut Vec<Notice>) -> Result<Sorted> {
         let mut used = Vec::new();
         for (code, spelling) in
-            self.spellings.iter().enumerate().filter(|(code, _)| uses[*code] > 0)
+            self.spellings.iter().enumerate().filter(|(_, spelling)| spelling.count > 0)
         {
-            used.push((Reverse(uses[code]), tidy(&spelling.text, spelling.line)?, code));
+            used.push((Reverse(spelling.count), tidy(&spelling.text, spelling.line)?, code));
         }
         used.sort_unstable();
 
@@ -119,7 +119,7 @@ impl Levels {
             Sorted { names: Vec::new(), counts: Vec::new(), positions: vec![0; self.len()] };
         for (position, (name, codes)) in categories.into_iter().enumerate() {
             codes.iter().for_each(|&code| sorted.positions[code] = position);
-            sorted.counts.push(codes.iter().map(|&code| uses[code]).sum());
+            sorted.counts.push(codes.iter().map(|&code| self.spellings[code].count).sum());
             sorted.names.push(name);
         }
         Ok(sorted)

@@ -55,14 +55,21 @@ impl Field {
         if let Kind::Text(levels) = &self.kind { Some(levels) } else { None }
     }
 
+    /// Takes back a cell, as its row is left out.
+    pub fn forget(&mut self, cell: f64) {
+        if let Kind::Text(levels) = &mut self.kind {
+            levels.forget(cell);
+        }
+    }
+
     /// The position of each of `codes` among the sorted categories. A column of numbers has none.
     pub fn positions(
         &self,
-        codes: impl Iterator<Item = f64> + Clone,
+        codes: impl Iterator<Item = f64>,
         notices: &mut Vec<Notice>,
     ) -> Result<Vec<usize>> {
         let Some(levels) = self.levels() else { return Ok(Vec::new()) };
-        let sorted = levels.sort(codes.clone(), self.name(), notices)?;
+        let sorted = levels.sort(self.name(), notices)?;
         Ok(codes.map(|code| sorted.positions[code as usize]).collect())
     }
 
@@ -90,7 +97,7 @@ impl Field {
             Kind::Undecided => self.decide(cells, line, missing),
             Kind::LeftOut(_) => {
                 cells.next();
-                Ok(f64::NAN)
+                Ok(0.0)
             }
         }
     }
@@ -120,6 +127,6 @@ impl Field {
     #[cold]
     fn leave_out_if(&mut self, is_identifier: bool, error: Error) -> Result<f64> {
         self.kind = Kind::LeftOut(Reason::Identifier);
-        if is_identifier { Ok(f64::NAN) } else { Err(error) }
+        if is_identifier { Ok(0.0) } else { Err(error) }
     }
 }

@@ -14,11 +14,11 @@ const LOSE_ONE_IN: usize = 10;
 /// Removes rows of weight zero, and rows with missing cells that will not be filled. Returns them.
 pub(super) fn drop_rows(
     grid: &mut Grid,
-    plan: &Plan,
+    plan: &mut Plan,
     gaps: Gaps,
     notices: &mut Vec<Notice>,
 ) -> Result<Vec<Place>> {
-    let &Plan { ref fields, ref predictors, target, weights, folds, .. } = plan;
+    let &mut Plan { ref mut fields, ref predictors, target, weights, folds, .. } = plan;
     let mut needed: Vec<usize> = weights.into_iter().chain(folds).chain([target]).collect();
     let fillable = if gaps == Gaps::Fill { &predictors[..] } else { &[] };
     if gaps != Gaps::Fill {
@@ -29,7 +29,10 @@ pub(super) fn drop_rows(
     let (mut left_out, mut weightless) = (Vec::new(), 0);
     for i in 0..all_rows {
         let (row, place) = (&grid.cells[i * width..][..width], grid.places[i]);
+        // Most rows are whole, which a pass without branches shows the fastest.
+        let has_gaps = row.iter().fold(false, |found, cell| found | cell.is_nan());
         let count_gaps = |slots: &[usize], counts: &mut [usize]| {
+            let slots = if has_gaps { slots } else { &[] };
             slots.iter().filter(|&&slot| row[slot].is_nan()).map(|&slot| counts[slot] += 1).count()
         };
         if let Some(slot) = weights.filter(|&slot| row[slot] <= 0.0) {
@@ -42,17 +45,17 @@ pub(super) fn drop_rows(
                 });
             }
             weightless += 1;
-            left_out.push(place);
-        } else if count_gaps(&needed, &mut lacking) > 0 {
-            left_out.push(place);
-        } else {
+        } else if count_gaps(&needed, &mut lacking) == 0 {
             count_gaps(fillable, &mut filled);
             if !left_out.is_empty() {
                 let to = i - left_out.len();
                 grid.cells.copy_within(i * width..(i + 1) * width, to * width);
                 grid.places[to] = place;
             }
+            continue;
         }
+        fields.iter_mut().zip(row).for_each(|(field, &cell)| field.forget(cell));
+        left_out.push(place);
     }
     grid.places.truncate(all_rows - left_out.len());
     grid.cells.truncate(grid.places.len() * width);

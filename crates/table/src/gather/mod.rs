@@ -12,6 +12,7 @@ pub(crate) mod target;
 
 use self::field::Field;
 use self::plan::Plan;
+use self::predictor::Predictor;
 use crate::cell::Missing;
 use crate::input::Input;
 use crate::sheet::Sheet;
@@ -29,19 +30,22 @@ impl Grid {
         self.cells.iter().skip(slot).step_by(self.width).copied()
     }
 
-    /// Keeps the given slots of each row, each passed through `recode` with its new position.
-    fn narrow(
-        mut self,
-        slots: &[usize],
-        recode: impl Fn(usize, f64) -> f64,
-    ) -> (Vec<f64>, Vec<Place>) {
-        let mut row = vec![0.0; self.width];
+    /// Keeps only the cells of the predictors, in the form that their columns take.
+    fn narrow(mut self, predictors: &[Predictor]) -> (Vec<f64>, Vec<Place>) {
+        let slots: Vec<_> = predictors.iter().map(|predictor| predictor.slot).collect();
+        let runs: Vec<_> =
+            slots.chunk_by(|a, b| a + 1 == *b).map(|run| run[0]..run[0] + run.len()).collect();
+        let recoded: Vec<_> =
+            predictors.iter().enumerate().filter(|(_, predictor)| predictor.is_recoded()).collect();
+        let mut row = Vec::with_capacity(slots.len());
         for i in 0..self.places.len() {
-            row.copy_from_slice(&self.cells[i * self.width..][..self.width]);
-            let kept = &mut self.cells[i * slots.len()..][..slots.len()];
-            for (position, (cell, &slot)) in kept.iter_mut().zip(slots).enumerate() {
-                *cell = recode(position, row[slot]);
-            }
+            row.clear();
+            runs.iter()
+                .for_each(|run| row.extend_from_slice(&self.cells[i * self.width..][run.clone()]));
+            recoded
+                .iter()
+                .for_each(|&(position, predictor)| row[position] = predictor.recode(row[position]));
+            self.cells[i * slots.len()..][..slots.len()].copy_from_slice(&row);
         }
         self.cells.truncate(self.places.len() * slots.len());
         (self.cells, self.places)
@@ -56,13 +60,13 @@ pub(crate) fn read(input: Input, dialect: &Dialect, roles: &Roles) -> Result<Tab
 
     let mut notices = sheet.notices();
     plan.predictors = screen::screen(&plan.fields, plan.predictors, &grid, &missing, &mut notices)?;
+    plan.fields[plan.target].check_words(&missing)?;
+    let left_out = gaps::drop_rows(&mut grid, &mut plan, roles.gaps, &mut notices)?;
     let Plan { ref fields, ref predictors, target, weights, folds, .. } = plan;
-    fields[target].check_words(&missing)?;
     for &slot in predictors.iter().chain([&target]).chain(&weights) {
         let field = &fields[slot];
         notices.extend(field.heading.unit_notice().filter(|_| field.levels().is_none()));
     }
-    let left_out = gaps::drop_rows(&mut grid, &plan, roles.gaps, &mut notices)?;
 
     let target_name = fields[target].name().to_owned();
     let target = target::build(
@@ -77,8 +81,7 @@ pub(crate) fn read(input: Input, dialect: &Dialect, roles: &Roles) -> Result<Tab
         folds.map(|slot| fields[slot].positions(grid.column(slot), &mut notices)).transpose()?;
     let predictors = predictor::describe(fields, predictors, &grid, roles, &mut notices)?;
 
-    let slots: Vec<_> = predictors.iter().map(|predictor| predictor.slot).collect();
-    let (cells, places) = grid.narrow(&slots, |position, cell| predictors[position].recode(cell));
+    let (cells, places) = grid.narrow(&predictors);
     let columns: Vec<_> = predictors.into_iter().map(|predictor| predictor.column).collect();
     let matrix = Matrix::expand(cells, places.len(), &columns)?;
     Ok(Table { columns, matrix, target_name, target, weights, folds, places, left_out, notices })

@@ -16,6 +16,11 @@ pub(super) struct Predictor {
 }
 
 impl Predictor {
+    /// Whether [`Self::recode`] can change a cell.
+    pub fn is_recoded(&self) -> bool {
+        !self.fill.is_nan()
+    }
+
     /// A cell of the grid in the form that [`Column::entry`] takes.
     #[inline]
     pub fn recode(&self, cell: f64) -> f64 {
@@ -39,9 +44,7 @@ pub(super) fn describe(
     for &slot in slots {
         let name = fields[slot].name();
         let predictor = match fields[slot].levels() {
-            Some(levels) => {
-                category(slot, name, levels.sort(grid.column(slot), name, notices)?, roles)
-            }
+            Some(levels) => category(slot, name, levels.sort(name, notices)?, roles),
             None => number(slot, name, grid, roles),
         };
         match predictor {

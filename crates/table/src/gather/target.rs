@@ -13,7 +13,7 @@ pub(crate) fn build(
 ) -> Result<Target> {
     let too_many = || Error::TooManyLevels { column: name.to_owned(), limit: limits::CLASSES };
     if let Some(levels) = levels {
-        let sorted = levels.sort(cells.iter().copied(), name, notices)?;
+        let sorted = levels.sort(name, notices)?;
         if sorted.names.len() > limits::CLASSES {
             return Err(too_many());
         }

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use super::short;
+use crate::Decimal;
 use crate::input::quoted_length;
 
 /// The cells of one record, without their quotes and the spaces around them.
@@ -19,16 +21,19 @@ impl<'a> Cells<'a> {
 
     /// Takes the next cell if it is a bare finite number, without first looking for its end.
     #[inline]
-    pub fn plain_number(&mut self) -> Option<f64> {
-        let rest = self.rest?;
-        let (value, length) = fast_float2::parse_partial::<f64, _>(rest)
-            .ok()
-            .filter(|(value, _)| value.is_finite())?;
-        self.rest = match rest[length..].split_first() {
-            None => None,
-            Some((&byte, after)) if byte == self.delimiter => Some(after),
-            Some(_) => return None,
+    pub fn plain_number(&mut self, decimal: Decimal) -> Option<f64> {
+        let (rest, delimiter) = (self.rest?, self.delimiter);
+        let mark = if decimal == Decimal::Point { b'.' } else { b',' };
+        let fills_cell =
+            |(_, length): &(f64, usize)| rest.get(*length).is_none_or(|&byte| byte == delimiter);
+        let general = || {
+            let parsed = (decimal == Decimal::Point)
+                .then(|| fast_float2::parse_partial::<f64, _>(rest).ok())?;
+            parsed.filter(|(value, _)| value.is_finite()).filter(fills_cell)
         };
+        let short = if mark == delimiter { None } else { short::decimal(rest, mark) };
+        let (value, length) = short.filter(fills_cell).or_else(general)?;
+        self.rest = rest.get(length + 1..);
         Some(value)
     }
 
@@ -46,12 +51,17 @@ impl<'a> Cells<'a> {
     }
 
     fn take_quoted(&mut self, text: &'a [u8]) -> Cow<'a, [u8]> {
+        // Nearly always the first quote ends the cell.
+        if let Some(length) = text.iter().position(|&byte| byte == b'"')
+            && text.get(length + 1).is_none_or(|&byte| byte == self.delimiter)
+        {
+            self.rest = text.get(length + 2..);
+            return Cow::Borrowed(text[..length].trim_ascii());
+        }
         let length = quoted_length(text).unwrap_or(text.len());
         let (inside, after) =
             (&text[..length], self.take_bare(text.get(length + 1..).unwrap_or_default()));
-        if after.trim_ascii().is_empty() && !inside.contains(&b'"') {
-            return Cow::Borrowed(inside.trim_ascii());
-        }
+
         // Quotes inside come in pairs, which leave an empty piece between them.
         let mut cell =
             inside.split(|&byte| byte == b'"').step_by(2).collect::<Vec<_>>().join(&b'"');

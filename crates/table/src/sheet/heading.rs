@@ -6,7 +6,7 @@ use super::Cells;
 use super::layout::Sampled;
 use crate::cell::{Evidence, Missing, Notation, is_date, looks_numeric, tidy};
 use crate::identifier::{is_distinct, is_named_like_identifier};
-use crate::{Decimal, Dialect, Notice, Result};
+use crate::{Dialect, Notice, Result};
 
 /// What the head of a file shows of one column.
 pub(crate) struct Heading {
@@ -27,12 +27,17 @@ impl Heading {
     /// Takes the next cell as a number of this column, which is NaN if it is missing.
     #[inline]
     pub fn read_number(&self, cells: &mut Cells, line: usize, missing: &Missing) -> Result<f64> {
-        if self.notation.decimal == Some(Decimal::Point)
+        if let Some(decimal) = self.notation.decimal
             && !missing.has_number
-            && let Some(value) = cells.plain_number()
+            && let Some(value) = cells.plain_number(decimal)
         {
             return Ok(value);
         }
+        self.read_written(cells, line, missing)
+    }
+
+    #[inline(never)]
+    fn read_written(&self, cells: &mut Cells, line: usize, missing: &Missing) -> Result<f64> {
         let cell = cells.next().unwrap_or_default();
         if missing.number(&cell) {
             Ok(f64::NAN)

@@ -3,6 +3,7 @@
 mod cells;
 mod heading;
 mod layout;
+mod short;
 
 use std::mem;
 

@@ -22,6 +22,17 @@ proptest! {
     }
 
     #[test]
+    fn short_decimals_are_correctly_rounded(cells in prop::collection::vec("-?[0-9]{1,10}(\\.[0-9]{0,10})?", 1..40)) {
+        let bits: Vec<_> = cells.iter().map(|cell| cell.parse::<f64>().unwrap().to_bits()).collect();
+        let file = generate("x;y;z", cells.len(), |i| format!("{0};0.5;{0}", cells[i]));
+        for file in [file.replace('.', ","), file] {
+            for column in 0..2 {
+                prop_assert_eq!(&rows(&read(&file)).iter().map(|row| row[column].to_bits()).collect::<Vec<_>>(), &bits);
+            }
+        }
+    }
+
+    #[test]
     fn a_stream_gives_the_rows_of_the_table(cells in prop::collection::vec(("[0-9]{0,2}", "(a|b|c c|d,d|e\ne|)"), 3..60)) {
         let file = generate("x,c,y", cells.len(), |i| format!("{},\"{}\",{i}", cells[i].0, cells[i].1));
         let table = read_with(&file, &Roles { gaps: Gaps::Fill, ..roles() }).unwrap();
