@@ -1,11 +1,13 @@
 //! What the fuzz targets share: reading numbers from bytes, and checking a norm on them.
 
 mod input;
+mod tables;
 
 use momfit_laws::{Checker, NormCase};
 use momfit_norm::Norm;
 
 pub use input::Input;
+pub use tables::{check_readers, spell};
 
 /// Checks every law, the prox certificate among them, on the case and the norm that `bytes` hold.
 /// `build` reads the norm's settings for the length that it is given.
