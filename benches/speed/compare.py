@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import argparse
 import functools
 import json
 import math
@@ -36,11 +35,8 @@ Record = dict[str, Any]
 
 @functools.cache
 def _worker(cache: Path, environment: str) -> subprocess.Popen[str]:
-    # Left to itself, OpenBLAS picks the best kernels for the processor.
-    variables = {k: v for k, v in os.environ.items() if not k.startswith("OPENBLAS_")}
-    variables |= {f"{pool}_NUM_THREADS": "1" for pool in ("OMP", "OPENBLAS", "MKL", "NUMBA")}
     binaries = cache / environment / "bin"
-    variables["PATH"] = f"{binaries}{os.pathsep}{variables['PATH']}"
+    variables = os.environ | {"PATH": f"{binaries}{os.pathsep}{os.environ['PATH']}"}
     command = [binaries / "python", Path(__file__).with_name("worker.py")]
     pipe = subprocess.PIPE
     return subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, env=variables)
@@ -137,19 +133,16 @@ def _result(contest: Contest, side: str) -> Record:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("filter", nargs="?", default="", help="regular expression on cell names")
-    parser.add_argument("--cache", type=Path, required=True, help="where the peers are installed")
-    parser.add_argument("--out", type=Path, help="folder for the numbers, the table and the chart")
+    parser = report.parser(__doc__)
     parser.add_argument("--side", choices=["both", "ours", "peers"], default="both")
     parser.add_argument("--forget", action="store_true", help="search peers' tolerances afresh")
     arguments = parser.parse_args()
     cells = [cell for name, cell in CELLS.items() if re.search(arguments.filter, name)]
     if not cells:
         sys.exit(f"no cell matches {arguments.filter!r}; the cells are:\n" + "\n".join(CELLS))
-    results = []
+    cache, results = Path(os.environ["MOMFIT_PEERS"]), []
     for cell in cells:
-        results.append(_result(Contest(cell, arguments.cache, arguments.forget), arguments.side))
+        results.append(_result(Contest(cell, cache, arguments.forget), arguments.side))
         print(report.line(results[-1]), flush=True)
     print(report.summary(results))
     if arguments.out:

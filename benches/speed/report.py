@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import argparse
 import json
 import statistics
 from pathlib import Path
@@ -10,6 +11,14 @@ from typing import Any
 from cells import CELLS, CONVEX_PEERS
 
 Result = dict[str, Any]
+
+
+def parser(description: str) -> argparse.ArgumentParser:
+    """The options that every benchmark has."""
+    options = argparse.ArgumentParser(description=description)
+    options.add_argument("filter", nargs="?", default="", help="regular expression on cell names")
+    options.add_argument("--out", type=Path, help="the folder whose speed.md gets the results")
+    return options
 
 
 def ratio(result: Result) -> float | None:
@@ -24,7 +33,7 @@ def figure(value: float) -> str:
     return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
 
 
-def _milliseconds(record: Result) -> str:
+def milliseconds(record: Result) -> str:
     if record.get("failure") == "too slow":
         return f"over {figure(1000 * record['limit'])}"
     return record.get("failure") or figure(1000 * record["seconds"])
@@ -33,10 +42,10 @@ def _milliseconds(record: Result) -> str:
 def _columns(result: Result) -> list[str]:
     peers, times = result["peers"], ratio(result)
     name = result["fastest"] or next(iter(peers), "")
-    peer = _milliseconds(peers[name]) if name else ""
+    peer = milliseconds(peers[name]) if name else ""
     return [
         result["cell"],
-        _milliseconds(result["ours"]),
+        milliseconds(result["ours"]),
         peer,
         name,
         figure(times) if times else "",
@@ -66,8 +75,11 @@ def table(header: list[str], rows: list[list[str]]) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows])
 
 
-def publish(folder: Path, section: str, text: str) -> None:
+def publish(folder: Path | None, section: str, text: str) -> None:
     """Replaces what stands between the section's two markers in `speed.md`, or appends it."""
+    if folder is None:
+        return
+    folder.mkdir(parents=True, exist_ok=True)
     page = folder / "speed.md"
     start, end = f"<!-- {section} -->\n", f"\n<!-- /{section} -->\n"
     before, _, rest = (page.read_text() if page.exists() else "").partition(start)
@@ -96,11 +108,10 @@ def _chart(results: list[Result], file: Path) -> None:
 
 
 def write(results: list[Result], folder: Path) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / "speed.json").write_text("[\n" + ",\n".join(map(json.dumps, results)) + "\n]\n")
     header = ["cell", "momfit, ms", "fastest peer, ms", "peer", "ratio"]
     rows = [_columns(result) for result in sorted(results, key=_table_order)]
     publish(folder, "peers", f"{summary(results)}\n\n{table(header, rows)}")
+    (folder / "speed.json").write_text("[\n" + ",\n".join(map(json.dumps, results)) + "\n]\n")
     _chart(results, folder / "speed.svg")
 
 

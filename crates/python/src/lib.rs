@@ -22,7 +22,7 @@ mod _native {
     #[pymodule_export]
     use crate::fit::{fit, fit_classes, median_of_means, path};
     #[pymodule_export]
-    use crate::model::{classes, decisions, probabilities, read_model, write_model};
+    use crate::model::{classes, decisions, find_levels, probabilities, read_model, write_model};
     #[pymodule_export]
     use crate::penalty::Penalty;
     #[pymodule_export]

@@ -1,6 +1,7 @@
 //! Prediction, and the model file.
 
 use momfit::{Error, LossKind, Model, Predictor, Settings};
+use momfit_table::Lookup;
 use numpy::ndarray::Array2;
 use numpy::{IntoPyArray, PyArray1, PyArray2, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
@@ -53,6 +54,13 @@ pub fn probabilities<'py>(
 /// A model with no coefficients, which is all that it takes to read decisions.
 fn logistic() -> Model {
     Model::new(&Settings { loss: LossKind::Logistic, ..Settings::default() }, &[], &[])
+}
+
+/// The level that each cell spells, by the rules that the command reads a table with.
+#[pyfunction]
+pub fn find_levels(levels: Vec<String>, cells: Vec<String>) -> PyResult<Vec<Option<usize>>> {
+    let lookup = Lookup::new(levels.iter());
+    cells.iter().map(|cell| lookup.find(cell.as_bytes(), 0).map_err(value_error)).collect()
 }
 
 #[pyfunction]

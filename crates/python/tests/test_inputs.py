@@ -140,7 +140,7 @@ def test_a_malformed_sparse_matrix_is_refused(clean):
         (dict(alpha=-1), "alpha must be .* but is -1"),
         (dict(alpha=np.nan), "alpha must be .* but is NaN"),
         (dict(alpha="big"), "^alpha"),
-        (dict(tol=0), "tol must be"),
+        (dict(tol=-1), "tol must be"),
         (dict(max_iter=0), "max_iter must be"),
         (dict(n_blocks=2.5), "^n_blocks"),
         (dict(n_jobs=0), "n_jobs must be"),

@@ -20,7 +20,7 @@ def table(dirty):
 
 
 def predictions(text):
-    return pd.read_csv(io.StringIO(text), float_precision="round_trip")
+    return pl.read_csv(io.StringIO(text))
 
 
 def write(folder, X, y):
@@ -103,11 +103,11 @@ def test_we_read_its_file_of_a_table_with_words_and_gaps(table, tmp_path, comman
     y = y + 9 * (X["site"] == "south") + 5 * (X["blood"] == "Aa")
     X.loc[::7, "x0"] = np.nan
     data, file = write(tmp_path, X, y), tmp_path / "model.json"
-    command("fit", data, "--target", "y", "--out", file)
+    command("fit", data, "--target", "y", "--fill-missing", "--out", file)
     expected = predictions(command("predict", file, data))["prediction"]
     model, frame = momfit.load(file), read(data)
     np.testing.assert_allclose(model.predict(frame), expected, atol=1e-12)
     with pytest.raises(ValueError, match="lacks.*site"):
         model.predict(frame[[name for name in frame.columns if name != "site"]])
-    with pytest.warns(UserWarning, match="east"):
+    with pytest.raises(ValueError, match="unknown category 'east'"):
         model.predict(X.assign(site="east"))

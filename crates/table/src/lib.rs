@@ -16,6 +16,7 @@ mod stream;
 mod svmlight;
 mod table;
 
+pub use cell::Lookup;
 pub use column::Column;
 pub use error::Error;
 pub use matrix::Matrix;

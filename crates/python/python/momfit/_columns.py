@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import warnings
 from typing import Any
 
 import numpy as np
 
+from momfit import _native
 from momfit._inputs import Floats, vector
 
 
@@ -26,26 +26,17 @@ def _numbers(series: Any, column: dict[str, Any]) -> Floats:
 
 
 def _indicators(series: Any, column: dict[str, Any]) -> Floats:
-    name, levels = column["name"], column["levels"]
-    positions = {_key(level): position for position, level in enumerate(levels)}
+    levels = column["levels"]
     is_missing = series.isna() if hasattr(series, "isna") else series.is_null()
-    indicators, unknown = np.zeros((len(series), len(levels))), set()
-    for row, (cell, missing) in enumerate(zip(series, is_missing, strict=True)):
-        if missing and "fill" not in column:
-            raise ValueError(f"the column {name!r} has no value at index {row}")
-        key = _key(column["fill"] if missing else cell)
-        if key in positions:
-            indicators[row, positions[key]] = 1
-        elif key != _key(column.get("baseline", "")):
-            unknown.add(str(cell))
-    if unknown:
-        message = f"the column {name!r} has new categories, which add nothing: {sorted(unknown)}"
-        warnings.warn(message, UserWarning, stacklevel=5)
+    cells = [
+        column.get("fill", "") if missing else str(cell)
+        for cell, missing in zip(series, is_missing, strict=True)
+    ]
+    known = [*levels, column["baseline"]] if "baseline" in column else levels
+    positions = _native.find_levels(known, cells)
+    if None in positions:
+        row = positions.index(None)
+        found = f"the unknown category {cells[row]!r}" if cells[row] else "no value"
+        raise ValueError(f"the column {column['name']!r} has {found} at index {row}")
+    indicators: Floats = np.equal.outer(np.array(positions), np.arange(len(levels))).astype(float)
     return indicators
-
-
-def _key(cell: object) -> str:
-    """Case and spacing make no new category, nor does the ".0" of a code read as a float."""
-    if isinstance(cell, float) and cell.is_integer():
-        cell = int(cell)
-    return " ".join(str(cell).lower().split())

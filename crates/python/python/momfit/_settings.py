@@ -38,11 +38,16 @@ class Settings(NamedTuple):
 
 
 def to_settings(parameters: Mapping[str, Any]) -> Settings:
-    """Renames and converts. The library checks types and ranges."""
+    """Renames and converts. The library checks the other types, and all ranges."""
     fields = {
         _SETTING_NAMES.get(name, name): value.item() if isinstance(value, np.generic) else value
         for name, value in parameters.items()
     }
+    for flag in ("standardize", "intercept", "one_standard_error"):
+        # Any object would pass for a flag by its truth value, and "no" is true.
+        if fields.get(flag, True) not in (True, False):
+            name = PARAMETER_NAMES.get(flag, flag)
+            raise ValueError(f"{name} must be True or False, but is {fields[flag]!r}")
     groups, weights = fields.pop("groups", None), fields.pop("penalty_weights", None)
     if isinstance(fields.get("steps"), int | float):
         fields["steps"] = {"constant": fields["steps"]}
@@ -76,6 +81,8 @@ def _group_numbers(labels: NDArray[Any]) -> NDArray[np.uintp]:
 def seed(random_state: Any) -> Any:
     """A whole number as it is, or one drawn from a generator. None draws from NumPy's own."""
     if isinstance(random_state, Integral):
+        if not 0 <= int(random_state) < 2**64:
+            raise ValueError(f"random_state must be from 0 to 2**64 - 1, but is {random_state}")
         return random_state
     if isinstance(random_state, np.random.Generator):
         return random_state.integers(2**32)

@@ -132,12 +132,13 @@ fn has_no_words(number: &[u8]) -> bool {
 }
 
 /// Finds the known category that a cell spells.
-pub(crate) struct Lookup {
+pub struct Lookup {
     exact: HashMap<Box<[u8]>, usize>,
     by_key: HashMap<String, usize>,
 }
 
 impl Lookup {
+    /// Knows the categories of these names.
     pub fn new<'a>(names: impl Iterator<Item = &'a String> + Clone) -> Self {
         Self {
             exact: names.clone().map(|name| name.as_bytes().into()).zip(0..).collect(),
@@ -145,7 +146,7 @@ impl Lookup {
         }
     }
 
-    /// The position of the category among the names.
+    /// The position of the category among the names. `line` is for the error if it is not UTF-8.
     pub fn find(&self, cell: &[u8], line: usize) -> Result<Option<usize>> {
         match self.exact.get(cell) {
             Some(&position) => Ok(Some(position)),

@@ -6,7 +6,8 @@ mod notation;
 mod number;
 mod text;
 
-pub(crate) use levels::{Levels, Lookup, Sorted};
+pub use levels::Lookup;
+pub(crate) use levels::{Levels, Sorted};
 pub(crate) use missing::Missing;
 pub(crate) use notation::{Evidence, Notation};
 pub(crate) use number::looks_numeric;
