@@ -1,6 +1,6 @@
 //! Fits and paths, from a request of Python's to plain dictionaries and arrays.
 
-use momfit::{Classes, Data, Design, Error, Fitter, Label, Lambdas};
+use momfit::{Classes, Data, Design, Error, Fitter, Label, Lambdas, Predictor};
 use numpy::{PyArrayMethods, PyReadonlyArray1};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -93,6 +93,22 @@ pub fn path<'py>(
         fitter.path(Data { design, targets, weights }, lambdas)
     })?;
     Ok((path_arrays(py, &path), path.iter().find_map(|point| failure(point.status))))
+}
+
+/// The position of the candidate, a pair of coefficients and intercept, that wins a tournament.
+#[pyfunction]
+pub fn choose(
+    py: Python<'_>,
+    request: Request<'_>,
+    targets: PyReadonlyArray1<'_, f64>,
+    candidates: Vec<(Vec<f64>, f64)>,
+) -> PyResult<usize> {
+    let targets = targets.as_slice()?;
+    let predictor = |(coefficients, intercept)| Predictor { intercept, coefficients };
+    let candidates: Vec<Predictor> = candidates.into_iter().map(predictor).collect();
+    request.run(py, |fitter, design, weights| {
+        Ok(fitter.choose(Data { design, targets, weights }, &candidates)?.winner)
+    })
 }
 
 #[pyfunction]

@@ -20,7 +20,7 @@ fn value_error(error: impl ToString) -> PyErr {
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]
-    use crate::fit::{fit, fit_classes, median_of_means, path};
+    use crate::fit::{choose, fit, fit_classes, median_of_means, path};
     #[pymodule_export]
     use crate::model::{classes, decisions, find_levels, probabilities, read_model, write_model};
     #[pymodule_export]

@@ -18,6 +18,9 @@ pub fn fit_dict(py: Python<'_>, fit: Fit) -> PyResult<Bound<'_, PyDict>> {
     dict.set_item("n_blocks", fit.blocks)?;
     dict.set_item("delta", fit.delta)?;
     dict.set_item("relaxation", fit.relaxation)?;
+    dict.set_item("margin", fit.margin)?;
+    dict.set_item("step", fit.step)?;
+    dict.set_item("tournament", fit.tournament.map(|record| record.to_string()))?;
     dict.set_item("failure", failure(fit.status))?;
     dict.set_item("dual_gap", fit.dual_gap)?;
     dict.set_item("n_iter", fit.iterations)?;

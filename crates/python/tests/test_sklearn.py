@@ -112,6 +112,24 @@ def test_given_folds_are_the_ones_scored(clean):
     assert results["split0_loss"][5] == pytest.approx(expected, rel=0.05)
 
 
+def test_a_tournament_among_foreign_models(dirty):
+    X, y, _ = dirty
+    fooled, right = Lasso(0.01).fit(X, y), Lasso(0.01).fit(X[20:], y[20:])
+    assert fooled.score(X, y) > right.score(X, y)
+    assert Regressor().choose([fooled, right], X, y) is right
+    with pytest.raises(ValueError, match="fitted linear models"):
+        Regressor().choose([Lasso()], X, y)
+
+
+def test_each_method_reports_its_own_figures(dirty):
+    mom, gda, tournament = (
+        Regressor(method=method).fit(*dirty[:2]) for method in ("mom", "mom-gda", "tournament")
+    )
+    assert mom.n_blocks_ > 20 and mom.margin_ >= 0 and mom.tournament_ is None
+    assert gda.dual_gap_ is None and gda.step_ > 0
+    assert isinstance(tournament.tournament_, str)
+
+
 def test_three_classes(rng):
     labels = np.array(["c", "a", "b"])[np.arange(150) % 3]
     X = rng.standard_normal((150, 3)) + 5 * np.eye(3)[np.arange(150) % 3]

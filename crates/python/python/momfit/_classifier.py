@@ -72,8 +72,8 @@ class Classifier(ClassifierMixin, Estimator):
         classes, positions = class_labels(y)
         return _native.fit_classes(request, [str(label) for label in classes], positions), classes
 
-    def _path_targets(self, y: NDArray[Any]) -> Floats:
+    def _numbers(self, y: NDArray[Any]) -> Floats:
         classes, positions = class_labels(y)
         if len(classes) != 2:
-            raise ValueError(f"a path needs two classes, not {len(classes)}: pass y == one_class")
+            raise ValueError(f"y must have two classes here, not {len(classes)}: pass y == label")
         return 2.0 * positions - 1.0

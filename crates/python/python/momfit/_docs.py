@@ -61,6 +61,9 @@ PARAMETERS = """
         The model, in the shapes of scikit-learn's linear models.
     alpha_, n_blocks_, delta_, relaxation_ : number or None
         The settings that were used. With three or more classes, an array with one for each.
+    margin_, step_, tournament_ : float, float and str, or None
+        How far the best challenger found still beats a minmax fit; the last step of "mom-gda";
+        and an account of the tournament. With three or more classes, one for each.
     outlier_score_ : ndarray of shape (n_samples,)
         How suspect each training row is; higher is more so.
     outlier_mask_ : ndarray of shape (n_samples,)

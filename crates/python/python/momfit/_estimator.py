@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Any, ClassVar
 
@@ -69,7 +70,7 @@ class Estimator(BaseEstimator):
         estimator is left as it is. For the robust path that a fit chose from, see `path_`.
         """
         y = _inputs.target_column(y)
-        request, targets = self._request(X, y, sample_weight), self._path_targets(y)
+        request, targets = self._request(X, y, sample_weight), self._numbers(y)
         wanted = (
             (alphas, alpha_min_ratio)
             if isinstance(alphas, int | np.integer) and alphas >= 0
@@ -80,6 +81,22 @@ class Estimator(BaseEstimator):
         _warn_of(failure, stacklevel=3)
         return Path(**parts)
 
+    def choose(
+        self, models: Sequence[Any], X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None
+    ) -> Any:
+        """The one of `models` that wins a median-of-means tournament under this loss and penalty.
+
+        They are fitted linear models from any library, with `coef_` and `intercept_`. The rows
+        should be new to them, and may hold outliers. The estimator is left as it is.
+        """
+        y = _inputs.target_column(y)
+        request, targets = self._request(X, y, sample_weight), self._numbers(y)
+        if any(np.size(getattr(model, "intercept_", [])) != 1 for model in models):
+            raise ValueError("models must be fitted linear models, each with one intercept_")
+        candidates = [(np.ravel(m.coef_).tolist(), np.ravel(m.intercept_).item()) for m in models]
+        with _settings.parameter_names():
+            return models[_native.choose(request, targets, candidates)]
+
     def save(self, file: str | os.PathLike[str]) -> None:
         """Writes the model file that `momfit.load` and the `momfit` command read."""
         check_is_fitted(self)
@@ -89,7 +106,8 @@ class Estimator(BaseEstimator):
         """The fits, and the classes if there are any."""
         raise NotImplementedError
 
-    def _path_targets(self, y: NDArray[Any]) -> Floats:
+    def _numbers(self, y: NDArray[Any]) -> Floats:
+        """The targets of a single linear function."""
         raise NotImplementedError
 
     def _request(self, X: Any, y: NDArray[Any], sample_weight: Any) -> dict[str, Any]:
@@ -102,7 +120,7 @@ class Estimator(BaseEstimator):
         loss = norm = None
         if not isinstance(self.loss, str):
             loss = custom_loss(self.loss, self._classifies)
-            parameters["loss"] = type(self).loss
+            parameters["loss"] = self._losses[0]  # It stands in for the kind of target.
         elif self.loss not in self._losses:
             raise ValueError(f"loss must be one of {self._losses}, but is {self.loss!r}")
         if isinstance(self.penalty, Penalty):
@@ -127,7 +145,7 @@ class Estimator(BaseEstimator):
         # Only now is anything set, so a fit that fails leaves the earlier one whole.
         if type(X) is np.ndarray:
             self.n_features_in_ = X.shape[1]
-            vars(self).pop("feature_names_in_", None)
+            self.__dict__.pop("feature_names_in_", None)
         else:
             validate_data(self, X, skip_check_array=True)
             self.n_features_in_ = len(fits[0]["coef"])
@@ -152,6 +170,8 @@ class Estimator(BaseEstimator):
         self.alpha_, self.n_blocks_ = each("alpha"), each("n_blocks")
         self.delta_, self.relaxation_ = each("delta"), each("relaxation")
         self.dual_gap_, self.n_iter_ = each("dual_gap", max), each("n_iter", max)
+        self.margin_, self.step_ = each("margin"), each("step")
+        self.tournament_ = each("tournament", list)
         self.converged_ = not any(fit["failure"] for fit in fits)
         self.cv_results_ = each("cv_results", list)
         self.path_ = each("path", list, lambda parts: Path(**parts))

@@ -74,7 +74,7 @@ def vector(values: Any, name: str) -> Floats:
 
 def _unmasked(values: Any) -> Any:
     """A masked entry is a missing one, whatever number lies under the mask."""
-    return values.astype(float).filled(np.nan) if np.ma.isMaskedArray(values) else values
+    return np.ma.filled(values.astype(float), np.nan) if np.ma.isMaskedArray(values) else values
 
 
 def target_column(y: Any) -> Any:

@@ -41,7 +41,7 @@ class Regressor(RegressorMixin, Estimator):
         return self._decisions(X).ravel()
 
     def _solve(self, request: dict[str, Any], y: NDArray[Any]) -> tuple[list[dict[str, Any]], Any]:
-        return [_native.fit(request, vector(y, "y"))], None
+        return [_native.fit(request, self._numbers(y))], None
 
-    def _path_targets(self, y: NDArray[Any]) -> Floats:
+    def _numbers(self, y: NDArray[Any]) -> Floats:
         return vector(y, "y")
