@@ -7,82 +7,123 @@ use crate::{Group, Quadratic};
 /// one. Staying clear of 2 keeps the descent in proportion to the move.
 const CURVATURE_SLACK: f64 = 1.5;
 
+/// A group up to this size is minimized on its own Hessian, where a move needs no pass over data.
+const LARGEST_BLOCK: usize = 48;
+
+/// That ends after this many moves, or at one that is this share of the first.
+const BLOCK_MOVES: usize = 8;
+const SETTLED: f64 = 0.1;
+
 /// Moves each group in turn, under the penalty `l1 * sum |t_j| + lambda * groups.value(t)`.
-pub(crate) fn sweep(
-    groups: &Group,
-    model: &mut dyn Quadratic,
-    t: &mut [f64],
-    l1: f64,
-    lambda: f64,
-) {
-    let mut block = Block::default();
+pub(crate) fn sweep(groups: &Group, model: &mut dyn Quadratic, t: &mut [f64], l1: f64, lambda: f64) {
+    let mut block = Block { l1, ..Block::default() };
     for (members, weight) in groups.groups() {
-        if block.propose(model, t, members, l1, lambda * weight) {
-            for (&j, &moved) in members.iter().zip(&block.moved) {
-                if moved != t[j] {
-                    model.advance(j, moved - t[j]);
-                    t[j] = moved;
-                }
+        block.threshold = lambda * weight;
+        block.point.clear();
+        block.point.extend(members.iter().map(|&j| t[j]));
+        if block.improve(model, members) {
+            for ((change, &j), &moved) in block.change.iter_mut().zip(members).zip(&block.point) {
+                (*change, t[j]) = (moved - t[j], moved);
             }
+            model.advance_all(members, &block.change);
         }
     }
 }
 
-/// Buffers for one group, with an entry a member.
+/// One group's penalty, and buffers with an entry a member.
 #[derive(Default)]
 struct Block {
+    l1: f64,
+    threshold: f64,
+    point: Vec<f64>,
     slopes: Vec<f64>,
-    moved: Vec<f64>,
-    direction: Vec<f64>,
+    next: Vec<f64>,
+    change: Vec<f64>,
+    /// The Hessian times the change.
+    image: Vec<f64>,
+    hessian: Vec<f64>,
 }
 
 impl Block {
-    /// Writes better values for `members` into `moved`, and says whether there are any.
-    fn propose(
-        &mut self,
-        model: &mut dyn Quadratic,
-        t: &[f64],
-        members: &[usize],
-        l1: f64,
-        threshold: f64,
-    ) -> bool {
-        self.slopes.clear();
-        self.slopes.extend(members.iter().map(|&j| model.slope(j)));
-        self.moved.clear();
-        self.moved.resize(members.len(), 0.0);
-        let is_held = length(self.slopes.iter().map(|&s| soft_threshold(s, l1))) <= threshold;
-        if is_held && members.iter().all(|&j| t[j] == 0.0) {
+    /// Moves `point` to better values, and says whether there are any.
+    fn improve(&mut self, model: &mut dyn Quadratic, members: &[usize]) -> bool {
+        let k = members.len();
+        for buffer in [&mut self.slopes, &mut self.next, &mut self.change, &mut self.image] {
+            buffer.resize(k, 0.0);
+        }
+        model.slopes(members, &mut self.slopes);
+        let is_held = length(self.slopes.iter().map(|&s| soft_threshold(s, self.l1))) <= self.threshold;
+        if is_held && self.point.iter().all(|&t| t == 0.0) {
             return false;
         }
         // The block's top eigenvalue lies between its largest diagonal entry and its trace.
         let diagonal = members.iter().map(|&j| model.curvature(j));
-        let (mut assumed, trace) =
-            diagonal.fold((0.0, 0.0), |(max, sum), h| (larger(max, h), sum + h));
-        if assumed == 0.0 {
+        let (largest, trace) = diagonal.fold((0.0, 0.0), |(max, sum), h| (larger(max, h), sum + h));
+        if largest == 0.0 {
+            self.point.fill(0.0);
             return is_held;
         }
-        loop {
-            for ((moved, &j), slope) in self.moved.iter_mut().zip(members).zip(&self.slopes) {
-                *moved = soft_threshold(assumed * t[j] - slope, l1);
+        if trace <= CURVATURE_SLACK * largest && k <= 2 {
+            self.propose(largest);
+        } else if k <= LARGEST_BLOCK && self.has_hessian(model, members) {
+            self.minimize(largest);
+            return true;
+        } else {
+            let mut assumed = largest;
+            while self.propose(assumed) > 0.0 {
+                match model.curvature_along(members, &self.change) {
+                    met if met > CURVATURE_SLACK * assumed => assumed = met,
+                    _ => break,
+                }
             }
-            let factor = shrinkage(length(self.moved.iter().copied()), threshold);
-            self.moved.iter_mut().for_each(|moved| *moved = *moved * factor / assumed + 0.0);
-            if trace <= CURVATURE_SLACK * assumed {
-                return true;
+        }
+        self.point.copy_from_slice(&self.next);
+        true
+    }
+
+    fn has_hessian(&mut self, model: &mut dyn Quadratic, members: &[usize]) -> bool {
+        self.hessian.resize(members.len() * members.len(), 0.0);
+        model.block(members, &mut self.hessian)
+    }
+
+    /// Puts the prox-gradient move for an `assumed` curvature in `next`, and its direction in
+    /// `change`. Returns its length.
+    fn propose(&mut self, assumed: f64) -> f64 {
+        for ((next, t), slope) in self.next.iter_mut().zip(&self.point).zip(&self.slopes) {
+            *next = soft_threshold(assumed * t - slope, self.l1);
+        }
+        let factor = shrinkage(length(self.next.iter().copied()), self.threshold) / assumed;
+        for ((next, change), t) in self.next.iter_mut().zip(&mut self.change).zip(&self.point) {
+            *next = *next * factor + 0.0;
+            *change = *next - t;
+        }
+        let distance = length(self.change.iter().copied());
+        let unit = if distance > 0.0 { distance.recip().min(f64::MAX) } else { 0.0 };
+        self.change.iter_mut().for_each(|change| *change *= unit);
+        distance
+    }
+
+    /// Prox-gradient moves on the Hessian. Each assumes the curvature that the last one met.
+    fn minimize(&mut self, mut assumed: f64) {
+        let mut first = None;
+        for _ in 0..BLOCK_MOVES {
+            let (distance, met) = loop {
+                let distance = self.propose(assumed);
+                self.image.fill(0.0);
+                for (column, change) in self.hessian.chunks_exact(self.change.len()).zip(&self.change) {
+                    self.image.iter_mut().zip(column).for_each(|(image, h)| *image += h * change);
+                }
+                match self.image.iter().zip(&self.change).map(|(a, b)| a * b).sum() {
+                    met if met > CURVATURE_SLACK * assumed => assumed = met,
+                    met => break (distance, met),
+                }
+            };
+            self.point.copy_from_slice(&self.next);
+            self.slopes.iter_mut().zip(&self.image).for_each(|(slope, h)| *slope += distance * h);
+            if assumed * distance <= SETTLED * *first.get_or_insert(assumed * distance) {
+                return;
             }
-            self.direction.clear();
-            self.direction.extend(self.moved.iter().zip(members).map(|(moved, &j)| moved - t[j]));
-            let distance = length(self.direction.iter().copied());
-            if distance == 0.0 {
-                return false;
-            }
-            self.direction.iter_mut().for_each(|d| *d /= distance);
-            let met = model.curvature_along(members, &self.direction);
-            if met > CURVATURE_SLACK * assumed {
-                assumed = met;
-            } else {
-                return true;
-            }
+            assumed = larger(met, 0.1 * assumed);
         }
     }
 }

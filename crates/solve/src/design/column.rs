@@ -1,6 +1,6 @@
 //! One column of a design.
 
-use crate::linalg::{add_scaled, add_several, centred_dots, dot, fold, simd};
+use crate::linalg::{add_scaled, add_several, dot, dots, simd, weighted_moments};
 
 /// How many dense columns share one pass over a vector.
 pub(super) const BATCH: usize = 4;
@@ -85,10 +85,7 @@ impl<'a> Column<'a> {
     /// The weighted sums of `x - shift` and of its square. A sparse column takes no shift.
     pub fn moments(&self, weights: &[f64], shift: f64) -> (f64, f64) {
         match *self {
-            Self::Dense(values) => (
-                fold([values, weights], |[x, w]| w * (x - shift)),
-                fold([values, weights], |[x, w]| w * (x - shift) * (x - shift)),
-            ),
+            Self::Dense(values) => weighted_moments(values, weights, shift),
             Self::Sparse { rows, values, factor } => {
                 rows.iter().zip(values).fold((0.0, 0.0), |(first, second), (&i, x)| {
                     let weighted = weights[i as usize] * x * factor;
@@ -119,7 +116,7 @@ fn dense_batch<'a>(columns: &[Column<'a>]) -> Option<[&'a [f64]; BATCH]> {
 pub(crate) fn column_dots(columns: &[Column<'_>], v: &[f64], out: &mut [f64]) {
     for (columns, out) in columns.chunks(BATCH).zip(out.chunks_mut(BATCH)) {
         match dense_batch(columns) {
-            Some(batch) => out.copy_from_slice(&centred_dots(batch, [0.0; BATCH], v)),
+            Some(batch) => out.copy_from_slice(&dots(batch, v)),
             None => columns.iter().zip(out).for_each(|(column, out)| *out = column.dot(v)),
         }
     }

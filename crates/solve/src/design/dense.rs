@@ -8,7 +8,7 @@ use faer::MatRef;
 use super::column::BATCH;
 use super::scaling::{Affine, Scaling};
 use super::{Column, Design};
-use crate::linalg::{centred_dots, simd};
+use crate::linalg::{centred_dots, simd, widened_dots};
 
 /// The rows that are transposed together: their lines stay in the first-level cache.
 const TILE_ROWS: usize = 64;
@@ -19,18 +19,31 @@ const VISIT_COLUMNS: usize = 8;
 /// The entries that a [`Dense`] design can borrow: `f64` and `f32`. All sums are in `f64`.
 pub trait Element: Copy + Into<f64> + Send + Sync + 'static {
     /// The slice itself, if it needs no conversion.
+    #[doc(hidden)]
     fn as_f64(slice: &[Self]) -> Option<&[f64]>;
+
+    /// `(columns[k] - centres[k]) . v` for each `k`.
+    #[doc(hidden)]
+    fn dots<const N: usize>(columns: [&[Self]; N], centres: [f64; N], v: &[f64]) -> [f64; N];
 }
 
 impl Element for f64 {
     fn as_f64(slice: &[f64]) -> Option<&[f64]> {
         Some(slice)
     }
+
+    fn dots<const N: usize>(columns: [&[f64]; N], centres: [f64; N], v: &[f64]) -> [f64; N] {
+        centred_dots(columns, centres, v)
+    }
 }
 
 impl Element for f32 {
     fn as_f64(_: &[f32]) -> Option<&[f64]> {
         None
+    }
+
+    fn dots<const N: usize>(columns: [&[f32]; N], centres: [f64; N], v: &[f64]) -> [f64; N] {
+        widened_dots(columns, centres, v)
     }
 }
 
@@ -80,10 +93,10 @@ impl<'a, T: Element> Dense<'a, T> {
         let (batches, rest) = out.as_chunks_mut::<BATCH>();
         for (b, out) in batches.iter_mut().enumerate() {
             let centres = from_fn(|k| self.scaling.of(b * BATCH + k).centre);
-            *out = centred_dots(from_fn(|k| column(b * BATCH + k)), centres, v);
+            *out = T::dots(from_fn(|k| column(b * BATCH + k)), centres, v);
         }
         for (j, out) in (batches.len() * BATCH..).zip(rest) {
-            [*out] = centred_dots([column(j)], [self.scaling.of(j).centre], v);
+            [*out] = T::dots([column(j)], [self.scaling.of(j).centre], v);
         }
     }
 

@@ -20,6 +20,13 @@ impl Square {
         Self { size, entries: vec![0.0; size * size] }
     }
 
+    /// Makes this a matrix of zeros, in the same memory.
+    pub fn reset(&mut self, size: usize) {
+        self.size = size;
+        self.entries.clear();
+        self.entries.resize(size * size, 0.0);
+    }
+
     pub fn size(&self) -> usize {
         self.size
     }
@@ -34,6 +41,17 @@ impl Square {
 
     pub fn diagonal(&self, j: usize) -> f64 {
         self.entries[j * (self.size + 1)]
+    }
+
+    /// Copies the lower triangle onto the upper.
+    pub fn mirror(&mut self) {
+        for j in 0..self.size {
+            let (before, column) = self.entries.split_at_mut(j * self.size);
+            column
+                .iter_mut()
+                .zip(before.chunks_exact(self.size))
+                .for_each(|(out, row)| *out = row[j]);
+        }
     }
 
     fn view(&mut self) -> MatMut<'_, f64> {

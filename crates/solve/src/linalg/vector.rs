@@ -1,9 +1,7 @@
 //! Loops over slices, compiled for each instruction set and chosen at run time.
-//!
-//! Sums run in a fixed number of lanes and use no fused multiply-add, so that every instruction
-//! set gives the same bits.
 
 use std::array::from_fn;
+use std::ops::{Add, Mul};
 
 /// Two AVX2 registers: enough independent sums to hide the latency of an addition.
 const LANES: usize = 8;
@@ -45,48 +43,16 @@ pub(crate) fn sum(x: &[f64]) -> f64 {
     fold([x], |[x]| x)
 }
 
-pub(crate) fn dot(x: &[f64], y: &[f64]) -> f64 {
-    fold([x, y], |[x, y]| x * y)
-}
-
-/// `(columns[k] - centres[k]) . v` for each `k`, reading `v` once.
-pub(crate) fn centred_dots<T: Copy + Into<f64>, const N: usize>(
-    columns: [&[T]; N],
-    centres: [f64; N],
-    v: &[f64],
-) -> [f64; N] {
-    simd(
-        #[inline(always)]
-        || {
-            let (head, tail) = v.as_chunks::<LANES>();
-            let chunks = columns.map(|column| &column.as_chunks::<LANES>().0[..head.len()]);
-            let mut lanes = [[0.0; LANES]; N];
-            for (i, v) in head.iter().enumerate() {
-                for k in 0..N {
-                    for l in 0..LANES {
-                        lanes[k][l] += (chunks[k][i][l].into() - centres[k]) * v[l];
-                    }
-                }
-            }
-            from_fn(|k| {
-                let rest = columns[k][v.len() - tail.len()..].iter().zip(tail);
-                total(lanes[k]) + rest.map(|(&x, v)| (x.into() - centres[k]) * v).sum::<f64>()
-            })
-        },
-    )
-}
-
 /// `out += factor * x`.
 pub(crate) fn add_scaled(out: &mut [f64], factor: f64, x: &[f64]) {
     add_several(out, [factor], [x]);
 }
 
 /// `out += sum factors[k] * columns[k]`, term by term, writing `out` once.
-pub(crate) fn add_several<const N: usize>(
-    out: &mut [f64],
-    factors: [f64; N],
-    columns: [&[f64]; N],
-) {
+pub(crate) fn add_several<T, const N: usize>(out: &mut [T], factors: [T; N], columns: [&[T]; N])
+where
+    T: Copy + Add<Output = T> + Mul<Output = T>,
+{
     simd(
         #[inline(always)]
         move || {
@@ -96,4 +62,35 @@ pub(crate) fn add_several<const N: usize>(
             }
         },
     );
+}
+
+/// `out = weights * (x - shift)`.
+pub(crate) fn weigh(out: &mut [f64], weights: &[f64], x: &[f64], shift: f64) {
+    simd(
+        #[inline(always)]
+        move || out.iter_mut().zip(weights).zip(x).for_each(|((out, w), x)| *out = w * (x - shift)),
+    );
+}
+
+/// The weighted sums of `x - shift` and of its square.
+pub(crate) fn weighted_moments(x: &[f64], weights: &[f64], shift: f64) -> (f64, f64) {
+    simd(
+        #[inline(always)]
+        move || {
+            let (mut firsts, mut seconds) = ([0.0; LANES], [0.0; LANES]);
+            let ((x, x_tail), (weights, weights_tail)) =
+                (x.as_chunks::<LANES>(), weights.as_chunks::<LANES>());
+            for (x, weights) in x.iter().zip(weights) {
+                for l in 0..LANES {
+                    let weighted = weights[l] * (x[l] - shift);
+                    firsts[l] += weighted;
+                    seconds[l] += weighted * (x[l] - shift);
+                }
+            }
+            let add = |(first, second), (x, w): (&f64, &f64)| {
+                (first + w * (x - shift), second + w * (x - shift) * (x - shift))
+            };
+            x_tail.iter().zip(weights_tail).fold((total(firsts), total(seconds)), add)
+        },
+    )
 }

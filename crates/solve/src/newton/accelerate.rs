@@ -45,9 +45,14 @@ impl Anderson {
     }
 }
 
-/// How the estimate of the largest curvature falls at each step, and grows when it was too low.
-const EASING: f64 = 0.9;
-const STIFFENING: f64 = 1.5;
+/// How the estimate of the largest curvature falls at each step, and grows when the curvature met
+/// is above it by more than the lenience. Restarts make up for a step that is a little long.
+const EASING: f64 = 0.95;
+const STIFFENING: f64 = 1.3;
+const LENIENCE: f64 = 1.2;
+
+/// After `k` steps without a restart, the momentum is `k / (k + this)`.
+const MOMENTUM_LAG: f64 = 2.0;
 
 /// Accelerated proximal gradient steps (FISTA) with restarts, for a norm that has no sweep.
 ///
@@ -97,7 +102,7 @@ impl Momentum {
             let bent = fold([&next, &self.point, &gradient, &self.gradient], |[a, b, g, h]| {
                 (a - b) * (g - h)
             });
-            if bent > self.stiffness * squared_length && self.stiffness < self.range.1 {
+            if bent > LENIENCE * self.stiffness * squared_length && self.stiffness < self.range.1 {
                 self.stiffness =
                     (STIFFENING * self.stiffness).max(bent / squared_length).min(self.range.1);
             } else {
@@ -108,7 +113,7 @@ impl Momentum {
         let overshot =
             fold([&self.point, t, &before], |[y, t, before]| (y - t) * (t - before)) > 0.0;
         self.streak = if overshot { 0.0 } else { self.streak + 1.0 };
-        let carry = self.streak / (self.streak + 3.0);
+        let carry = self.streak / (self.streak + MOMENTUM_LAG);
         for j in 0..t.len() {
             self.point[j] = t[j] + carry * (t[j] - before[j]);
             self.gradient[j] = gradient[j] + carry * (gradient[j] - self.last_gradient[j]);

@@ -17,8 +17,8 @@ impl Subproblem<'_, '_> {
     /// The cost of a step on a face of `k` dimensions, with a few walls on the way.
     pub fn face_cost(&self, k: usize) -> f64 {
         let k = k as f64;
-        self.model.reduce_cost(k as usize)
-            + k * k * (k / 12.0 + 10.0)
+        self.model.hessian.reduce_cost(k as usize)
+            + k * k * (k / 8.0 + 20.0)
             + 2.0 * self.model.sweep_cost()
     }
 

@@ -5,7 +5,7 @@
 
 use momfit_norm::Vectors;
 
-use super::gram::{Gram, MAX_COLUMNS, moments};
+use super::hessian::{Gram, MAX_COLUMNS, moments};
 use super::tangent::Tangent;
 use crate::design::column_dots;
 use crate::linalg::{Cholesky, add_scaled, dot, fold};
@@ -47,7 +47,8 @@ impl<'a> Free<'a> {
             return Ok(());
         }
         let columns = self.span.all();
-        let (_, spreads) = moments(&columns, &tangent.curvatures, intercept);
+        let spreads: Vec<f64> =
+            moments(&columns, &tangent.curvatures, intercept).map(|(_, spread)| spread).collect();
         let factor = if k <= MAX_COLUMNS {
             self.gram.update(
                 &(0..k).collect::<Vec<_>>(),

@@ -22,6 +22,9 @@ const NEGLIGIBLE: f64 = 1e-8;
 /// the objective so large that any fit is within a relative tolerance of the best.
 const LOSS_CAP: f64 = 1e4;
 
+/// An objective of under this many typical losses hides nothing, and needs no cap.
+const INFLATED: f64 = 10.0;
+
 /// A tolerance below this asks for more than rounding allows, and gets no allowance for it.
 const LEAST_TOLERANCE: f64 = 1e-14;
 
@@ -83,8 +86,21 @@ impl State<'_> {
         let cap = LOSS_CAP * self.risk.typical_loss;
         let floor = self.floor(objective);
         let mut relative = ratio(whole.min(objective), objective.max(floor));
+        // The gap is of second order in the free coefficients, and just under the largest useful
+        // lambda in all of them. Steering by first-order terms makes them as exact as the objective.
+        let moved = fold(
+            [&self.tangent.slopes, weights, &self.rows.slopes, &self.tangent.curvatures],
+            |[balanced, w, s, h]| {
+                if h > 0.0 { (balanced - w * s) / h * (balanced - w * s) } else { 0.0 }
+            },
+        );
+        let first_order = 0.5
+            * (1.0 - shrink)
+                .max(ratio(norm_gap, penalty).min(1.0))
+                .max(ratio(moved, objective.max(floor)).sqrt());
+        relative = relative.max(first_order.min(relative.sqrt()));
         let (mut tamed, mut tamed_gap) = (None, whole);
-        if objective > 0.1 * cap.sqrt() * self.risk.typical_loss.sqrt() {
+        if objective > INFLATED * self.risk.typical_loss {
             let weights: Vec<f64> =
                 weights.iter().zip(&*losses).map(|(w, l)| w * (cap / l).min(1.0)).collect();
             tamed_gap = row_gaps(&weights) + norm_gap;

@@ -16,6 +16,11 @@ const OVERSHOOT: f64 = 0.5;
 /// A full step that ends on this share of the first slope was held back by the damping.
 const UNDERSHOOT: f64 = 0.05;
 
+/// The factors on the damping after such a step, and after one that was cut to under `CUT_SHORT`.
+const EASE_DAMPING: f64 = 0.05;
+const RAISE_DAMPING: f64 = 2.0;
+const CUT_SHORT: f64 = 0.1;
+
 /// A step under this share of the point is added to the predictions, which keeps its digits.
 /// After a longer one they are computed afresh, so that rounding does not pile up.
 const SHORT: f64 = 1e-3;
@@ -56,10 +61,10 @@ impl State<'_> {
                 slope.abs() <= noise - FLAT * first
             };
             if fell && (level || first >= -noise) {
-                let damping = if length < 0.5 {
-                    4.0
+                let damping = if length < CUT_SHORT {
+                    RAISE_DAMPING
                 } else if slope < UNDERSHOOT * first - noise {
-                    0.2
+                    EASE_DAMPING
                 } else {
                     1.0
                 };

@@ -8,24 +8,28 @@
 //!   searches along the way there ([`line_search`]).
 
 mod accelerate;
+
 mod descent;
 mod face_step;
 mod free;
 mod gap;
-mod gram;
+mod hessian;
 mod line_search;
+mod memory;
 mod model;
 mod risk;
 mod scope;
 mod splitting;
 mod state;
+mod step;
 mod subproblem;
 mod tangent;
 mod unpenalized;
 mod working_set;
 
 use crate::{Coefficients, Control, Design, Problem, Session, Solution, SolveError, Solver};
-use state::{Memory, State};
+use memory::Memory;
+use state::State;
 
 /// The default solver, for every loss and norm: a proximal Newton method.
 ///

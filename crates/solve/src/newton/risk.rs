@@ -20,11 +20,11 @@ use crate::linalg::dot;
 /// The rows that show what is typical of the data.
 const SAMPLE: usize = 63;
 
-/// The first width, as a share of the one that would smooth a typical row.
-const FIRST_WIDTH: f64 = 0.3;
+/// The first width, as a multiple of the one that would smooth a typical row.
+const FIRST_WIDTH: f64 = 2.0;
 
 /// The factor on the width at each new multiplier.
-const NARROWING: f64 = 0.3;
+const NARROWING: f64 = 0.6;
 
 /// The least width, as a share of the first. Below it, rounding spoils the derivative.
 const LEAST_WIDTH: f64 = 1e-7;

@@ -5,7 +5,7 @@
 
 use momfit_norm::Vectors;
 
-use super::gram::MAX_COLUMNS;
+use super::hessian::MAX_COLUMNS;
 use super::subproblem::Subproblem;
 use crate::linalg::{Cholesky, Square, dot, fold};
 use crate::{Control, Progress, SolveError};

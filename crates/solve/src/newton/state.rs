@@ -7,22 +7,11 @@ use momfit_norm::{Norm, Vectors};
 
 use super::free::Free;
 use super::gap::Gap;
-use super::gram::Gram;
+use super::memory::Memory;
 use super::risk::{Risk, Rows};
 use super::tangent::Tangent;
 use super::unpenalized::Unpenalized;
 use crate::{Coefficients, Control, Problem, Solution, SolveError, Status};
-
-/// What one solve leaves for the next on the same design. It changes only how fast they are.
-#[derive(Default)]
-pub(super) struct Memory {
-    pub gram: Gram,
-    /// The work on columns since the Gram matrix was last used, which would have paid for one.
-    pub rent: f64,
-    /// The last gradient on all columns, and its lambda.
-    pub gradient: Vec<f64>,
-    pub lambda: f64,
-}
 
 pub(super) struct State<'a> {
     pub problem: &'a Problem<'a>,
@@ -54,6 +43,9 @@ impl<'a> State<'a> {
         let (n, p) = (problem.design.nrows(), problem.design.ncols());
         let norm = if problem.lambda > 0.0 { problem.norm } else { &Unpenalized };
         let null_space = if problem.ridge > 0.0 { Vectors::default() } else { norm.null_space(p) };
+        if start.is_none() {
+            memory.trail.clear();
+        }
         let mut state = Self {
             problem,
             control,
@@ -63,7 +55,7 @@ impl<'a> State<'a> {
             point: Coefficients::default(),
             rows: Rows::new(n),
             trial: Rows::new(n),
-            tangent: Tangent::new(n, memory.gram.weights()),
+            tangent: Tangent::new(n, std::mem::take(&mut memory.curvatures), start.is_some()),
             memory,
             version: 0,
             iterations: 0,
@@ -71,7 +63,8 @@ impl<'a> State<'a> {
             null_objective: OnceCell::new(),
         };
         // A start that overflows is no fault of the data.
-        if !start.is_some_and(|start| state.begin_at(start.clone())) {
+        let start = start.map(|start| state.memory.extrapolate(start, problem.lambda));
+        if !start.is_some_and(|start| state.begin_at(start)) {
             state.begin_at(Coefficients { slopes: vec![0.0; p], intercept: state.risk.centre });
         }
         state.linearize()?;
@@ -130,6 +123,8 @@ impl<'a> State<'a> {
         } else {
             status
         };
+        self.memory.curvatures = self.tangent.curvatures;
+        self.memory.trail.push((self.problem.lambda, self.point.clone()));
         Solution {
             coefficients: self.point,
             objective: gap.objective,

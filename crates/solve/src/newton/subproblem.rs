@@ -6,7 +6,7 @@
 use momfit_norm::{Norm, Quadratic};
 
 use super::accelerate::{Anderson, Momentum};
-use super::gram::MAX_COLUMNS;
+use super::hessian::MAX_COLUMNS;
 use super::model::Model;
 use crate::{Control, Progress, SolveError};
 
@@ -17,7 +17,7 @@ const MAX_PASSES: usize = 1000;
 const RATE_WINDOW: usize = 3;
 
 /// The share of a Newton step's cost that passes get first, to let the face settle.
-const SETTLING: f64 = 0.3;
+const SETTLING: f64 = 0.5;
 
 /// After this many setbacks a Newton step is tried at any rate, and after this many, splitting.
 const NEWTON_SETBACKS: usize = 1;

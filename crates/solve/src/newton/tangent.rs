@@ -5,15 +5,16 @@ use crate::Column;
 use crate::design::add_columns;
 use crate::linalg::{dot, simd, sum};
 
-/// The first damping. It costs about a percent in the curvature of a Huber fit.
-const FIRST_DAMPING: f64 = 0.1;
+/// The first damping. From a cold start most rows are in the tails, and a bolder step overshoots.
+const COLD_DAMPING: f64 = 1.0;
+const WARM_DAMPING: f64 = 0.1;
 const DAMPING_RANGE: (f64, f64) = (1e-12, 1.0);
 
 /// How far the curvature of a row may drift before the Gram matrix is told.
-const FIRST_SLACK: f64 = 0.2;
+const FIRST_SLACK: f64 = 0.3;
 
 /// The same, as a factor, for a row whose curvature is only damping.
-const DAMPED_SLACK: f64 = 3.0;
+const DAMPED_SLACK: f64 = 30.0;
 
 /// The weighted slope and curvature of each row.
 ///
@@ -27,34 +28,41 @@ pub(super) struct Tangent {
     /// The slopes after the best move of the unpenalized coefficients. They sum to 0 against those
     /// columns, as a dual point must, and their product with `X` is the gradient of what is left.
     pub slopes: Vec<f64>,
-    /// Whether the curvatures may lag behind, which is worth it for a Gram matrix.
-    pub lazy: bool,
-    /// Whether any does.
+    /// Whether any curvature lags behind, which saves updating a Gram matrix.
     pub stale: bool,
+    /// How many the last update changed.
+    pub changed: usize,
     damping: f64,
     slack: f64,
 }
 
 impl Tangent {
-    /// `held` is the curvatures of a Gram matrix that may be used again, or is empty.
-    pub fn new(n: usize, held: &[f64]) -> Self {
-        let lazy = held.len() == n;
-        let curvatures = if lazy { held.to_vec() } else { vec![0.0; n] };
-        let (damping, slack) = (FIRST_DAMPING, FIRST_SLACK);
-        Self { curvatures, total: 0.0, slopes: vec![0.0; n], lazy, stale: false, damping, slack }
+    /// `held` is the curvatures of the last solve, or is empty.
+    pub fn new(n: usize, held: Vec<f64>, warm: bool) -> Self {
+        let curvatures = if held.len() == n { held } else { vec![0.0; n] };
+        let (damping, slack) = (if warm { WARM_DAMPING } else { COLD_DAMPING }, FIRST_SLACK);
+        Self {
+            curvatures,
+            total: 0.0,
+            slopes: vec![0.0; n],
+            stale: false,
+            changed: 0,
+            damping,
+            slack,
+        }
     }
 
     pub fn update(&mut self, risk: &Risk<'_>, rows: &Rows, intercept: bool) {
         risk.curvatures(rows, &mut self.slopes);
-        let (near, far) = if self.lazy { (1.0 + self.slack, DAMPED_SLACK) } else { (1.0, 1.0) };
+        let (near, far) = (1.0 + self.slack, DAMPED_SLACK);
         let damping = if risk.loss.is_quadratic() { 0.0 } else { 0.5 * self.damping };
         let n = self.slopes.len();
         let (held, out) = (&mut self.curvatures[..n], &mut self.slopes[..n]);
         let (weights, values, slopes) = (&risk.weights[..n], &rows.values[..n], &rows.slopes[..n]);
-        self.stale = simd(
+        (self.stale, self.changed) = simd(
             #[inline(always)]
             move || {
-                let (below, far_below, mut stale) = (1.0 / near, 1.0 / far, false);
+                let (below, far_below, mut stale, mut changed) = (1.0 / near, 1.0 / far, 0, 0);
                 for i in 0..n {
                     let exact = weights[i] * out[i];
                     out[i] = weights[i] * slopes[i];
@@ -65,7 +73,8 @@ impl Tangent {
                     };
                     let high_enough = (held[i] >= exact * below) & (held[i] >= least * far_below);
                     let keep = high_enough & ((held[i] <= exact * near) | (held[i] <= least * far));
-                    stale |= keep & (held[i] != exact);
+                    stale += usize::from(keep & (held[i] != exact));
+                    changed += usize::from(!keep);
                     held[i] = if keep {
                         held[i]
                     } else if exact > least {
@@ -74,7 +83,7 @@ impl Tangent {
                         least
                     };
                 }
-                stale
+                (stale > 0, changed)
             },
         );
         self.total = sum(&self.curvatures);

@@ -4,7 +4,7 @@
 //! norm, and keeps groups whole. A higher threshold admits fewer and a lower one more.
 
 use super::gap::Gap;
-use super::gram::pass_cost;
+use super::hessian::cost;
 use super::scope::Scope;
 use super::state::State;
 use crate::solution::support;
@@ -13,10 +13,10 @@ use crate::{SolveError, Status};
 /// Columns enter at this share of lambda, which admits those that soon would,
 const ENTRY: f64 = 0.9;
 /// and stay, though their coefficient is 0, down to this share.
-const STAY: f64 = 0.7;
+const STAY: f64 = 0.85;
 
 /// The columns that may enter at once: this many, or as many as the support has.
-const LEAST_ENTRANTS: usize = 40;
+const LEAST_ENTRANTS: usize = 30;
 
 /// After this many rounds no column leaves, so that the rounds cannot cycle.
 const PRUNING_ROUNDS: usize = 20;
@@ -25,7 +25,20 @@ const PRUNING_ROUNDS: usize = 20;
 const SHORTLIST: f64 = 0.08;
 
 /// The tolerance of the first round from a cold start, which only fits the free coefficients.
-const FIRST_TOLERANCE: f64 = 0.03;
+const FIRST_TOLERANCE: f64 = 0.3;
+
+/// The share of the gap to which a round is solved while more columns want to enter than may,
+/// while over a tenth of the set is new, and otherwise under a loss with kinks.
+const GROWING_FAST: f64 = 0.3;
+const GROWING: f64 = 0.03;
+const SMOOTHED: f64 = 0.1;
+
+/// Along a path, the shares of the next threshold that admit the columns needed now, and soon.
+const NEEDED: f64 = 0.97;
+const AHEAD: f64 = 0.85;
+
+/// From this share of the columns on, checking a set costs nearly as much as checking them all.
+const LARGE_SET: f64 = 0.2;
 
 /// The next working set, and how well to solve it.
 struct Round {
@@ -39,16 +52,28 @@ impl<'a> State<'a> {
         let mut all = Scope::all(self.problem.design, self.norm);
         let Round { ids, mut tolerance } = self.first_round(&mut all, warm);
         let (mut working, mut shortlist, mut rounds) = (all.part(ids), None::<Scope<'_>>, 0);
+        let mut hope = true;
         let ended = loop {
             if working.is_all() {
-                let ended = self.descend(&mut working, self.control.tolerance)?;
+                tolerance = self.control.tolerance;
+            }
+            // A check of the set alone is wasted when one of all columns costs little more.
+            let hopeful = hope
+                && !working.is_all()
+                && !self.risk.is_smoothed()
+                && (self.problem.loss.is_quadratic()
+                    || working.ids.len() as f64 >= LARGE_SET * all.ids.len() as f64);
+            let ended = self.descend(&mut working, tolerance, hopeful)?;
+            let status = ended.as_ref().map(|&(_, status)| status);
+            if let Some(ended) = ended.filter(|_| working.is_all()) {
                 all.gradient = working.gradient;
                 break ended;
             }
-            let (_, status) = self.descend(&mut working, tolerance)?;
             rounds += 1;
             let prune = rounds <= PRUNING_ROUNDS;
-            if let Some(shortlist) = shortlist.as_mut().filter(|_| status == Status::Converged) {
+            if let Some(shortlist) =
+                shortlist.as_mut().filter(|_| matches!(status, None | Some(Status::Converged)))
+            {
                 let gap = self.gap(shortlist)?;
                 let round = (gap.relative > tolerance)
                     .then(|| self.widen(shortlist, &working, &gap, prune));
@@ -62,13 +87,17 @@ impl<'a> State<'a> {
                 break (gap, Status::Converged);
             }
             match (self.widen(&all, &working, &gap, prune), status) {
-                (_, Status::IterationLimit) | (None, Status::Stalled) => break (gap, status),
+                (_, Some(status @ Status::IterationLimit))
+                | (None, Some(status @ Status::Stalled)) => break (gap, status),
                 (Some(round), _) => {
                     (working, tolerance) = (all.part(round.ids), round.tolerance);
                     shortlist = self.shortlist(&all, &working, &gap);
                 }
-                (None, _) if tolerance > self.control.tolerance => {
-                    tolerance = self.control.tolerance
+                (None, _) if status.is_none() || tolerance > self.control.tolerance => {
+                    let share = if self.risk.is_smoothed() { SMOOTHED } else { 0.0 };
+                    hope = tolerance > self.control.tolerance;
+                    tolerance = self.control.tolerance.max(share * tolerance.min(gap.relative));
+                    working = all.part(working.ids);
                 }
                 (None, _) => {
                     // The set is solved and the whole is not, yet the prox blames no column.
@@ -96,9 +125,19 @@ impl<'a> State<'a> {
         let lambda = self.problem.lambda;
         let expected = (2.0 * lambda - self.memory.lambda).clamp(0.5 * lambda, lambda);
         all.gradient = last;
-        let guess =
-            entrants(all, &ids, ENTRY * expected, self.memory.lambda.max(lambda), self.room());
-        Round { ids: union(&ids, &guess), tolerance }
+        let guess = |margin: f64| {
+            let high = self.memory.lambda.max(lambda);
+            union(&ids, &entrants(all, &ids, margin * expected, high, self.room()))
+        };
+        // A Gram matrix is cheapest to use as it is, and next cheapest to grow in large steps.
+        let (needed, held) = (guess(NEEDED), union(self.memory.gram.held(), &[]));
+        let reusable = self.memory.rent == 0.0 && held.len() <= 2 * needed.len() + LEAST_ENTRANTS;
+        let ids = match reusable {
+            true if union(&held, &needed).len() == held.len() => held,
+            true => guess(AHEAD),
+            false => needed,
+        };
+        Round { ids, tolerance }
     }
 
     /// The support, and the columns of the free directions.
@@ -131,10 +170,12 @@ impl<'a> State<'a> {
             if prune { outside(working, &[], STAY * lambda) } else { working.ids.clone() };
         let ids = union(&union(&self.required(), &staying), &entering);
         // A set that is still growing fast is not worth solving well.
-        let share = if self.risk.is_smoothed() || violators.len() > room {
-            0.05
+        let share = if violators.len() > room {
+            GROWING_FAST
         } else if 10 * violators.len() > ids.len() {
-            0.005
+            GROWING
+        } else if self.risk.is_smoothed() {
+            SMOOTHED
         } else {
             0.0
         };
@@ -145,7 +186,7 @@ impl<'a> State<'a> {
     fn shortlist(&self, all: &Scope<'a>, working: &Scope<'_>, gap: &Gap) -> Option<Scope<'a>> {
         let size = (SHORTLIST * all.ids.len() as f64) as usize;
         let pays = size > 2 * working.ids.len()
-            && pass_cost(&working.columns) > 100.0 * working.ids.len() as f64;
+            && cost::pass(&working.columns) > 100.0 * working.ids.len() as f64;
         pays.then(|| {
             all.part(union(&working.ids, &entrants(all, &working.ids, 0.0, gap.dual_norm, size)))
         })

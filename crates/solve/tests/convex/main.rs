@@ -1,6 +1,10 @@
 //! The convex solver, against an independent solver and against laws.
 
 mod common;
+mod designs;
 mod difficult;
+mod endings;
+mod known;
 mod minmax;
 mod reference;
+mod series;
