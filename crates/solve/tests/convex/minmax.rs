@@ -42,16 +42,24 @@ fn one_block_is_erm() {
 fn depth_weights_leave_out_gross_rows() {
     let losses: [&dyn Loss; 3] = [&Huber::new(1.345).unwrap(), &Squared, &Absolute];
     for (name, loss) in ["gauss+spike5", "gauss+shift5", "gauss+cell5"].into_iter().zip(losses) {
-        let data = generate(name, Task::Regression);
-        let (design, norm) = (design(&data), L1::default());
-        let problem = Problem::new(&design, &data.y, loss, &norm, 0.04);
-        let result = Minmax::new(50).solve(&ProxNewton, &problem, &Control::default()).unwrap();
-        let error = data.error(&result.solution.coefficients.slopes);
-        assert!(error < 1.5 * erm_error(&data.clean(), loss, 0.04), "{name}: {error}");
-        let bad_depth: f64 =
-            (0..data.n).filter(|&i| data.corrupted[i]).map(|i| result.depths[i]).sum();
-        assert!(bad_depth < 0.005 * result.depths.iter().sum::<f64>(), "{name}: {bad_depth}");
-        assert!(result.solution.converged() && result.margin < 0.1 * result.solution.objective);
+        let ratio = |seed| {
+            let data =
+                Scenario { n: 400, p: 20, s: 4, ..name.parse().unwrap() }.generate(seed).unwrap();
+            let (design, norm) = (design(&data), L1::default());
+            let problem = Problem::new(&design, &data.y, loss, &norm, 0.04);
+            let result = Minmax::new(50).solve(&ProxNewton, &problem, &Control::default()).unwrap();
+            let error = data.error(&result.solution.coefficients.slopes);
+
+            let bad_depth: f64 =
+                (0..data.n).filter(|&i| data.corrupted[i]).map(|i| result.depths[i]).sum();
+            assert!(bad_depth < 0.005 * result.depths.iter().sum::<f64>(), "{name}: {bad_depth}");
+            assert!(result.solution.converged() && result.margin < 0.1 * result.solution.objective);
+            error / erm_error(&data.clean(), loss, 0.04)
+        };
+        // The blocks are random, so one draw says little: its ratio ranges from 0.9 to 2.
+        let mut ratios: Vec<f64> = (0..9).map(ratio).collect();
+        ratios.sort_by(f64::total_cmp);
+        assert!(ratios[4] < 1.5 && ratios[8] < 3.0, "{name}: {ratios:?}");
     }
 }
 
