@@ -9,7 +9,9 @@ mod predict;
 mod prediction;
 mod progress;
 mod report;
+mod reproduce;
 mod saved;
+mod simulate;
 mod text;
 
 use std::process::ExitCode;
@@ -41,6 +43,10 @@ enum Command {
     Fit(Box<fit::Args>),
     /// Predict each row of a file with a saved model
     Predict(predict::Args),
+    /// Write a synthetic data set and its truth
+    Simulate(simulate::Args),
+    /// Rerun the simulations of Chinot, Lecué and Lerasle, and draw their figures
+    Reproduce(reproduce::Args),
     /// Print the completion script for a shell
     #[command(after_help = "Example:\n  source <(momfit completions bash)")]
     Completions {
@@ -59,6 +65,8 @@ fn run(command: Command) -> Result<()> {
     match command {
         Command::Fit(args) => fit::run(&args),
         Command::Predict(args) => predict::run(&args),
+        Command::Simulate(args) => simulate::run(&args),
+        Command::Reproduce(args) => reproduce::run(&args),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "momfit", &mut script);

@@ -1,6 +1,6 @@
 //! The [`Estimator`] trait.
 
-use momfit_solve::{Design, Solution};
+use momfit_solve::{Coefficients, Design, Solution};
 
 use crate::tournament::Record;
 use crate::{Error, PathPoint, Scaling, Task, Validation};
@@ -58,6 +58,8 @@ pub struct Estimate {
     pub margin: Option<f64>,
     /// The length of the last steps of `mom-gda`, on scaled columns and targets.
     pub step: Option<f64>,
+    /// Some iterates of `mom-gda`, each with the number of its iteration.
+    pub iterates: Vec<(usize, Coefficients)>,
     /// Who played in the tournament, and why the winner won.
     pub tournament: Option<Record>,
 }
@@ -79,6 +81,7 @@ impl Estimate {
             path: Vec::new(),
             margin: None,
             step: None,
+            iterates: Vec::new(),
             tournament: None,
         }
     }
@@ -87,6 +90,7 @@ impl Estimate {
     #[must_use]
     pub fn unscale(mut self, scaling: &Scaling) -> Self {
         self.solution.coefficients = scaling.restore(&self.solution.coefficients);
+        self.iterates.iter_mut().for_each(|(_, iterate)| *iterate = scaling.restore(iterate));
         self.path.iter_mut().for_each(|point| point.unscale(scaling));
         self
     }

@@ -2,7 +2,7 @@
 
 use momfit_loss::Huber;
 use momfit_median::median;
-use momfit_solve::Status;
+use momfit_solve::{Coefficients, Status};
 
 use crate::mom::parameters;
 use crate::residuals::label_score;
@@ -57,6 +57,8 @@ pub struct Fit {
     pub margin: Option<f64>,
     /// The length of the last steps of `mom-gda`, on scaled columns and targets.
     pub step: Option<f64>,
+    /// Iterates of `mom-gda`, ever further apart, each with the number of its iteration.
+    pub iterates: Vec<(usize, Predictor)>,
     /// Who played in the tournament, and why the winner won.
     pub tournament: Option<Record>,
 }
@@ -96,11 +98,12 @@ impl Fit {
         estimate.path.iter_mut().for_each(|point| point.restore(units));
 
         let (solution, resize) = (estimate.solution, |x: f64| finite(x * units.unit));
+        let restore = |fit: Coefficients| Predictor {
+            intercept: units.restore(fit.intercept),
+            coefficients: fit.slopes.into_iter().map(resize).collect(),
+        };
         Ok(Self {
-            predictor: Predictor {
-                intercept: units.restore(solution.coefficients.intercept),
-                coefficients: solution.coefficients.slopes.into_iter().map(resize).collect(),
-            },
+            predictor: restore(solution.coefficients),
             lambda: task.settings.lambda.unwrap_or(finite(estimate.lambda * units.slope)),
             relaxation: estimate.relaxation,
             blocks: estimate.blocks,
@@ -120,6 +123,7 @@ impl Fit {
             path: estimate.path,
             margin: estimate.margin.map(|margin| units.restore_loss(margin)),
             step: estimate.step,
+            iterates: estimate.iterates.into_iter().map(|(at, fit)| (at, restore(fit))).collect(),
             tournament: estimate.tournament,
         })
     }

@@ -1,16 +1,24 @@
 //! Minmax MOM by the published descent-ascent.
 
 use momfit_median::blocks_for_outliers;
-use momfit_solve::{Descent, DescentAscent, Solution, SolveError, Step};
+use momfit_solve::{Coefficients, Descent, DescentAscent, Solution, SolveError, Step};
 
 use crate::mom::{Arena, Choice, Scoring, USUAL_SHARE, block_counts};
-use crate::{Error, Estimate, Estimator, Steps, Task, Validation};
+use crate::rows::present;
+use crate::{Error, Estimate, Estimator, OUTLIER_SCORE, Steps, Task, Validation};
 
 /// The fewest blocks that are chosen, for outliers that went unnoticed.
 const LEAST_BLOCKS: usize = 11;
 
+/// A row is a gross outlier from this score. The milder tail of the noise does little harm, and
+/// blocks that survived it too would be small, and their steps noisy.
+const GROSS_SCORE: f64 = 2.0 * OUTLIER_SCORE;
+
+/// Each iterate that is kept comes about this many times as late as the one before.
+const KEPT_STRIDE: f64 = 1.15;
+
 /// The constant steps that are tried, as shares of the one that a line search finds.
-const STEP_SHARES: [f64; 4] = [1.0, 0.3, 0.1, 0.03];
+const STEP_SHARES: [f64; 4] = [4.0, 1.0, 0.25, 0.06];
 
 /// A line search finds its typical step within this many iterations.
 const PROBE_ITERATIONS: usize = 60;
@@ -20,7 +28,7 @@ const PROBE_ITERATIONS: usize = 60;
 ///
 /// It computes what [`Mom`](crate::Mom) does, and takes an unset lambda and delta from that
 /// method's cross-validation. It has no leverage weights, so an unset number of blocks is one that
-/// survives all rows that are flagged or far out. `max_iterations` is its number of iterations.
+/// survives the gross outliers and the rows far out. `max_iterations` is its number of iterations.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct MomGda;
 
@@ -43,29 +51,39 @@ impl Estimator for MomGda {
             };
             let task = &arena.task;
             task.report("descending", 0, 1)?;
+            let (mut iterates, mut done, mut next) = (Vec::new(), 0, 1);
+            let mut keep = |iterate: &Coefficients| {
+                done += 1;
+                if done == next.min(algorithm.iterations) {
+                    iterates.push((done, iterate.clone()));
+                    next = (KEPT_STRIDE * done as f64).ceil() as usize;
+                }
+            };
             let Descent { coefficients, objective, margin, depths, step, status } =
-                algorithm.solve(&task.problem(lambda), &task.control)?;
+                algorithm.trace(&task.problem(lambda), &task.control, &mut keep)?;
             let iterations = algorithm.iterations;
             let solution =
                 Solution { coefficients, objective, dual_gap: f64::NAN, iterations, status };
             let (depths, margin, step) = (Some(depths), Some(margin), Some(step));
-            Ok(Estimate { depths, margin, step, ..choice.estimate(task, solution) })
+            Ok(Estimate { depths, margin, step, iterates, ..choice.estimate(task, solution) })
         })
     }
 }
 
-/// The rows that the most robust fit by depth weights flags.
+/// The gross outliers, to the most robust fit by depth weights.
 fn flags(arena: &Arena<'_>) -> Result<Vec<bool>, Error> {
     let most = *block_counts(arena).last().expect("there is a count");
     let (pilot, _) = arena.loose().play(most, arena.strength(USUAL_SHARE))?;
-    arena.flags(&pilot.solution.coefficients)
+    let scores = arena.scores(&pilot.solution.coefficients)?;
+    Ok(scores.into_iter().map(|score| score > GROSS_SCORE).collect())
 }
 
 fn safe_blocks(arena: &Arena<'_>, flags: &[bool]) -> usize {
     let is_suspect =
-        |&row: &usize| arena.task.weights[row] > 0.0 && (flags[row] || arena.leverage[row] < 1.0);
+        |&row: &usize| (arena.task.weights[row] > 0.0 && flags[row]) || arena.is_far_out(row);
     let suspects = (0..flags.len()).filter(is_suspect).count();
-    blocks_for_outliers(suspects).max(LEAST_BLOCKS).min(arena.task.rows())
+    let least = LEAST_BLOCKS.min(arena.most_blocks(&present(arena.task.weights)));
+    blocks_for_outliers(suspects).max(least).min(arena.task.rows())
 }
 
 /// The constant step with the best MOM cross-validation score.

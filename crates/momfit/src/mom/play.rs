@@ -12,6 +12,12 @@ pub(crate) const USUAL_SHARE: f64 = 0.6;
 /// derivatives count as at least this share of the null model's.
 const LABEL_NOISE: f64 = 0.25;
 
+/// The opening is repeated while its residual scale or lambda falls below this share of the last.
+const SETTLED: f64 = 0.85;
+
+/// Each opening about halves the residual scale, so these reach a noise 1000 times below the signal.
+const MAX_OPENINGS: usize = 10;
+
 /// The lambda that noise alone reaches, for any fit to one task, from one set of random signs.
 #[derive(Clone, Copy)]
 pub(crate) struct Noise {
@@ -100,7 +106,15 @@ pub(crate) fn play(
         strength.tune(task, &ruler, (game.coefficients(), game.predictions()), game.weights())
     };
     let mut tuning = tune(&game)?;
-    for _ in 0..minmax.rounds {
+    for _ in 0..MAX_OPENINGS {
+        let tuned = Task { loss: &*task.loss_at(tuning.scale), ..*task };
+        game.open(&tuned.problem(tuning.lambda))?;
+        let before = std::mem::replace(&mut tuning, tune(&game)?);
+        if tuning.scale >= SETTLED * before.scale && tuning.lambda >= SETTLED * before.lambda {
+            break;
+        }
+    }
+    for _ in 1..minmax.rounds {
         let tuned = Task { loss: &*task.loss_at(tuning.scale), ..*task };
         game.round(&tuned.problem(tuning.lambda))?;
         tuning = tune(&game)?;

@@ -42,7 +42,8 @@ impl<'a> Scoring<'a> {
                 |&row: &usize| (task.weights[row] * arena.leverage[row]).max(f64::MIN_POSITIVE);
             let weights: Vec<f64> = test.iter().map(weight).collect();
             let outliers = test.iter().filter(|&&row| flags[row]).count();
-            let count = blocks_for_outliers(outliers).max(LEAST_BLOCKS).min(test.len());
+            let count =
+                blocks_for_outliers(outliers).max(LEAST_BLOCKS).min(arena.most_blocks(test));
             let draw = |k| Blocks::weighted(&weights, count, task.settings.seed.wrapping_add(k));
             Ok(Fold { test, partitions: (0..PARTITIONS).map(draw).collect::<Result<_, _>>()? })
         };

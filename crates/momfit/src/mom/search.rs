@@ -4,8 +4,11 @@ use momfit_solve::{Coefficients, MinmaxSolution, Session, Solution};
 
 use super::play::Tuning;
 use super::{Arena, Scoring, USUAL_SHARE};
+use crate::rows::present;
 use crate::validation::mean_and_error;
-use crate::{BlockRule, Candidate, Error, Estimate, PathPoint, Split, Task, Validation};
+use crate::{
+    BlockRule, Candidate, Error, Estimate, OUTLIER_SCORE, PathPoint, Split, Task, Validation,
+};
 
 /// The sizes of the blocks that are tried. The smallest survives a fifth of bad rows.
 const BLOCK_SIZES: [usize; 4] = [64, 16, 5, 2];
@@ -13,11 +16,11 @@ const BLOCK_SIZES: [usize; 4] = [64, 16, 5, 2];
 /// Fewer blocks than this survive no outlier.
 const LEAST_BLOCKS: usize = 3;
 
-/// One block has no leverage weights, so it is not tried if a row's would be below this.
-const FAR_OUT: f64 = 0.01;
-
 /// The lambdas that are tried, as shares of lambda0. They are closest where the best one usually is.
 const SHARES: [f64; 13] = [6.0, 3.0, 1.8, 1.2, 0.85, 0.6, 0.42, 0.3, 0.2, 0.12, 0.06, 0.02, 0.003];
+
+/// The rounds of a fold's game. Its loss and lambda are known from the start, so it needs fewer.
+const FOLD_ROUNDS: usize = 7;
 
 /// A fold leaves the lambda path after this many steps in a row that lose to an earlier one.
 const PATIENCE: usize = 2;
@@ -29,12 +32,13 @@ const LEPSKI_ERRORS: f64 = 2.0;
 pub(crate) fn block_counts(arena: &Arena<'_>) -> Vec<usize> {
     let rows = arena.task.rows();
     let mut counts: Vec<usize> = BLOCK_SIZES.iter().map(|size| rows / size).collect();
-    counts.retain(|&count| count >= LEAST_BLOCKS);
-    let is_near = |(&weight, &leverage): (&f64, &f64)| weight == 0.0 || leverage >= FAR_OUT;
-    if arena.task.weights.iter().zip(arena.leverage).all(is_near) {
+    let most = arena.most_blocks(&present(arena.task.weights)).max(LEAST_BLOCKS);
+    counts.retain(|count| (LEAST_BLOCKS..=most).contains(count));
+    // One block has no leverage weights.
+    if !(0..arena.leverage.len()).any(|row| arena.is_far_out(row)) {
         counts.insert(0, 1);
     }
-    if counts.is_empty() { vec![rows] } else { counts }
+    if counts.is_empty() { vec![rows.min(most)] } else { counts }
 }
 
 /// The outcome of the search.
@@ -71,10 +75,12 @@ impl Choice {
             });
         }
 
-        // The fit that leaves the smallest scale is the least harmed; for labels, the last one.
-        let by_scale = |a: &&Opening, b: &&Opening| a.tuning.scale.total_cmp(&b.tuning.scale);
-        let safest = openings.iter().rev().min_by(by_scale).expect("there is a count");
-        let flags = arena.flags(&safest.result.solution.coefficients)?;
+        // The fit that leaves the smallest residuals is the least harmed by outliers.
+        let fits = openings.iter().map(|opening| &opening.result.solution.coefficients);
+        let predictions: Vec<_> = fits.map(|fit| fit.predict(task.design)).collect();
+        let (safest, _, scores) = arena.best_fitting(&predictions)?;
+        let flags: Vec<bool> = scores.iter().map(|&score| score > OUTLIER_SCORE).collect();
+        let safest = &openings[safest];
         let loss = task.loss_at(safest.tuning.scale);
         let scoring = Scoring::new(
             &Arena { task: Task { loss: &*loss, ..*task }, ..*arena },
@@ -163,7 +169,7 @@ impl Opening {
         let mut session = task.solver.session(&problem);
         let minmax = arena.minmax(self.blocks.min(task.rows()));
         let mut game = minmax.start(&mut *session, &problem, &task.control)?;
-        (0..minmax.rounds).try_for_each(|_| game.round(&problem))?;
+        (0..FOLD_ROUNDS).try_for_each(|_| game.round(&problem))?;
         let weights = game.finish(&problem, &task.control)?.weights;
 
         let (mut walk, mut best) = (Vec::<Vec<f64>>::new(), 0);

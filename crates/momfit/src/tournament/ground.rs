@@ -7,7 +7,7 @@ use super::phases::{Contestant, Field, Showing, crown};
 use super::pool::Entry;
 use super::record::{Player, Record};
 use crate::mom::Arena;
-use crate::rows::{finite, gather, product, root_mean_square};
+use crate::rows::{finite, gather, present, product, root_mean_square};
 use crate::{Error, OUTLIER_SCORE, Task};
 
 /// The referee, the elimination and the champions league each have rows of their own.
@@ -72,16 +72,8 @@ fn showing(task: &Task<'_>, rows: &[usize], predictions: &[f64]) -> Showing {
 /// finds in one part of the rows.
 fn conditions(arena: &Arena<'_>, predictions: &[Vec<f64>]) -> Result<(Conditions, usize), Error> {
     let task = &arena.task;
-    let judged = task.map(predictions, |predictions| {
-        let (scale, scores) = task.outlier_scores(predictions, 0)?;
-        // Labels all have the scale 1, and are told apart by their capped scores.
-        let capped: Vec<f64> = scores.iter().map(|score| score.min(OUTLIER_SCORE)).collect();
-        let misfit =
-            if task.classifies() { root_mean_square(&capped, task.weights) } else { scale };
-        Ok((misfit, scale, scores, predictions))
-    })?;
-    let best = judged.into_iter().min_by(|a, b| a.0.total_cmp(&b.0));
-    let (_, scale, scores, predictions) = best.expect("the pool is not empty");
+    let (best, scale, scores) = arena.best_fitting(predictions)?;
+    let predictions = &predictions[best];
 
     let kept: Vec<f64> = scores.iter().map(|&score| f64::from(score <= OUTLIER_SCORE)).collect();
     let flagged =
@@ -96,6 +88,11 @@ fn conditions(arena: &Arena<'_>, predictions: &[Vec<f64>]) -> Result<(Conditions
             arena.noise.lambda0(&clean, predictions) * (PARTS as f64).sqrt(),
         ),
     };
-    let (rows, blocks) = (task.rows() / PARTS, blocks_for_outliers(outliers).max(LEAST_BLOCKS));
-    Ok((Conditions { scale, curvature: pull / scale, lambda0, rows, blocks }, outliers))
+    let (rows, most) =
+        (task.rows() / PARTS, (arena.most_blocks(&present(task.weights)) / PARTS).max(1));
+    let blocks = blocks_for_outliers(outliers).max(LEAST_BLOCKS).min(most);
+    Ok((
+        Conditions { scale, curvature: pull / scale, lambda0, rows, blocks, most_blocks: most },
+        outliers,
+    ))
 }

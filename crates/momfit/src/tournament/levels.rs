@@ -28,6 +28,8 @@ pub(super) struct Conditions {
     pub rows: usize,
     /// The fewest blocks that survive the outliers.
     pub blocks: usize,
+    /// The most that the rows allow.
+    pub most_blocks: usize,
 }
 
 /// The levels on `p` columns, from the least sparse down.
@@ -69,7 +71,7 @@ impl Conditions {
         let excess_loss = self.curvature * rate * rate;
         Level {
             sparsity,
-            blocks: (dimension.ceil() as usize).max(self.blocks).min(self.rows),
+            blocks: (dimension.ceil() as usize).max(self.blocks).min(self.most_blocks),
             radius: RADIUS * rate,
             norm_radius: NORM_RADIUS * size,
             lambda: if size > 0.0 { LAMBDA * excess_loss / size } else { 0.0 },
@@ -89,8 +91,14 @@ mod tests {
 
     use super::*;
 
-    const CONDITIONS: Conditions =
-        Conditions { scale: 2.0, curvature: 1.0, lambda0: 0.5, rows: 100, blocks: 12 };
+    const CONDITIONS: Conditions = Conditions {
+        scale: 2.0,
+        curvature: 1.0,
+        lambda0: 0.5,
+        rows: 100,
+        blocks: 12,
+        most_blocks: 100,
+    };
 
     #[test]
     fn lasso_has_the_levels_that_its_rows_resolve() {

@@ -1,5 +1,6 @@
 //! Minmax MOM by depth weights: the median weights the rows, and a convex solver moves the players.
 
+use momfit_loss::Target;
 use momfit_median::{Blocks, median};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
@@ -140,10 +141,17 @@ pub struct Game<'g> {
 }
 
 impl Game<'_> {
-    /// Gives one player its turn. The first turn, the opening, fits all rows.
+    /// Fits the second player to all rows. Before the first round it may be called again, until the
+    /// caller's loss and lambda suit that fit. Rounds move a fit slowly, so a good opening pays.
+    pub fn open(&mut self, problem: &Problem<'_>) -> Result<(), SolveError> {
+        (self.players[1], self.opened) = (self.refit(problem)?, true);
+        Ok(())
+    }
+
+    /// Gives one player its turn, or plays the [opening](Self::open) if there has been none.
     pub fn round(&mut self, problem: &Problem<'_>) -> Result<(), SolveError> {
-        if !std::mem::replace(&mut self.opened, true) {
-            return self.refit(problem);
+        if !self.opened {
+            return self.open(problem);
         }
         let own = self.players[0].losses(problem);
         let other = match &mut self.shaker {
@@ -164,13 +172,14 @@ impl Game<'_> {
 
         // A player's own earlier turns count for a half, a quarter, and so on.
         let own_turns = self.depths.iter().skip((self.depths.len() - 1) % 2).step_by(2);
-        self.weights.fill(0.0);
+        let mut recent = vec![0.0; own.len()];
         for depths in own_turns {
-            for ((weight, depth), base) in self.weights.iter_mut().zip(depths).zip(&self.base) {
-                *weight = 0.5 * (*weight + depth * base);
-            }
+            recent.iter_mut().zip(depths).for_each(|(mean, depth)| *mean = 0.5 * (*mean + depth));
         }
-        self.refit(problem)
+        self.weights = self.weigh(problem, &recent);
+        self.players[0] = self.refit(problem)?;
+        self.players.swap(0, 1);
+        Ok(())
     }
 
     /// The fit of the player that moved last.
@@ -195,7 +204,7 @@ impl Game<'_> {
         control: &Control<'_>,
     ) -> Result<MinmaxSolution, SolveError> {
         let depths = self.late_depths();
-        let weights: Vec<f64> = depths.iter().zip(&self.base).map(|(d, base)| d * base).collect();
+        let weights = self.weigh(problem, &depths);
         let weighted = Problem { weights: Some(&weights), ..*problem };
         let solution =
             self.session.solve(&weighted, Some(&self.players[1].coefficients), control)?;
@@ -207,6 +216,27 @@ impl Game<'_> {
         Ok(MinmaxSolution { solution, depths, weights, margin })
     }
 
+    /// The weights of rows with these depths.
+    ///
+    /// Each class of labels keeps its total weight. The blocks that hold a rare class are seldom
+    /// central, and the fit would otherwise learn that it does not exist.
+    fn weigh(&self, problem: &Problem<'_>, depths: &[f64]) -> Vec<f64> {
+        let mut weights: Vec<f64> =
+            depths.iter().zip(&self.base).map(|(d, base)| d * base).collect();
+        if problem.loss.target() == Target::Label {
+            for label in [-1.0, 1.0] {
+                let rows = || (0..depths.len()).filter(|&row| problem.targets[row] == label);
+                let [due, held] =
+                    [&self.base, &weights].map(|of| rows().map(|row| of[row]).sum::<f64>());
+                for row in rows() {
+                    weights[row] =
+                        if held > 0.0 { weights[row] / held * due } else { self.base[row] };
+                }
+            }
+        }
+        weights
+    }
+
     fn late_depths(&self) -> Vec<f64> {
         let late = &self.depths[self.depths.len() / 2..];
         let mean = |row: usize| match late.len() {
@@ -216,14 +246,12 @@ impl Game<'_> {
         (0..self.base.len()).map(mean).collect()
     }
 
-    /// Replaces the player whose turn it is by a loose fit on the current weights.
-    fn refit(&mut self, problem: &Problem<'_>) -> Result<(), SolveError> {
+    /// A loose fit on the current weights, from the last one.
+    fn refit(&mut self, problem: &Problem<'_>) -> Result<Player, SolveError> {
         let weighted = Problem { weights: Some(&self.weights), ..*problem };
         let solution =
             self.session.solve(&weighted, Some(&self.players[1].coefficients), &self.control)?;
-        self.players[0] = Player::new(problem, solution.coefficients);
-        self.players.swap(0, 1);
-        Ok(())
+        Ok(Player::new(problem, solution.coefficients))
     }
 }
 

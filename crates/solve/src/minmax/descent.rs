@@ -11,8 +11,12 @@ use crate::{Coefficients, Control, Design, Problem, Progress, SolveError, Status
 /// two would never differ, and the median block would mean nothing.
 const CHALLENGER_STEP: f64 = 0.5;
 
-/// A line search fits each block's noise, so its steps are damped, by this factor at the end.
-const FINAL_DAMPING: f64 = 4.0;
+/// The share of a line search's step that is taken at first. The median block pulls less than most,
+/// so it is just under 2, beyond which a step no longer lowers the block's loss.
+const FIRST_SHARE: f64 = 1.8;
+
+/// A line search fits each block's noise, so after a third of the run the share falls to this.
+const LAST_SHARE: f64 = 0.3;
 
 /// A run has settled if its last quarter beats its third by less than this share of the objective.
 const SETTLED: f64 = 0.02;
@@ -84,6 +88,9 @@ impl DescentAscent {
     ) -> Result<Descent, SolveError> {
         self.check(problem)?;
         let shares = problem.shares();
+        // Every iteration reads the whole design, which is cheapest from a plain copy.
+        let copy = problem.design.select_rows(&(0..shares.len()).collect::<Vec<_>>());
+        let problem = &Problem { design: &*copy, ..*problem };
         let mut blocks = Blocks::weighted(&shares, self.blocks, self.seed)?;
         let null = Player::null(problem, &shares)?;
         let mut players = [null.clone(), null];
@@ -152,7 +159,8 @@ impl DescentAscent {
         if self.step != Step::LineSearch || self.blocks == 1 {
             return 1.0;
         }
-        1.0 / (1.0 + (FINAL_DAMPING - 1.0) * iteration as f64 / self.iterations as f64)
+        let late = (1.5 * iteration as f64 / self.iterations as f64 - 0.5).max(0.0);
+        FIRST_SHARE * (LAST_SHARE / FIRST_SHARE).powf(late)
     }
 }
 
