@@ -146,6 +146,7 @@ pub fn tell(notices: &[Notice]) {
             }
             Notice::LeftOut { reason: Reason::Dates, .. } => " (--categorical keeps it)",
             Notice::CodesAsNumbers { .. } => " (see --categorical and --drop)",
+            Notice::Scale { .. } => " (if it means no value, list it in --missing)",
             Notice::ThousandsComma => " (see --decimal)",
             _ => "",
         };

@@ -155,6 +155,8 @@ fn resolve(path: &Path) -> io::Result<PathBuf> {
         // Renaming would replace even a file that the user has protected.
         File::options().append(true).open(path)?;
         path.canonicalize()?
+    } else if path.to_string_lossy().ends_with(std::path::is_separator) {
+        return Err(io::ErrorKind::IsADirectory.into());
     } else {
         let absolute = std::path::absolute(path)?;
         let (folder, name) =

@@ -71,6 +71,8 @@ pub enum Error {
     RepeatedIndex { line: usize, index: u32 },
     #[error("line {line} holds index {index}, but the model's indices run from {first} to {last}")]
     IndexOutOfRange { line: usize, index: u32, first: usize, last: usize },
+    #[error("the model needs a column {}, but an svmlight file has only indices", quoted(name))]
+    NotAnIndex { name: String },
     #[error("an svmlight file has no {0}")]
     NotInSvmlight(&'static str),
 }

@@ -21,6 +21,8 @@ pub enum Notice {
     LeftOut { columns: Vec<String>, reason: Reason },
     /// A column is named like an identifier but repeats its values, and is used as a number.
     CodesAsNumbers { column: String },
+    /// A column of a few numbers and a recurring `word` holds categories.
+    Scale { column: String, word: String },
     /// Commas in numbers were taken as decimal marks.
     DecimalComma,
     /// Commas in numbers like 1,234 were taken to set off thousands.
@@ -95,6 +97,12 @@ impl fmt::Display for Notice {
                     quoted(column)
                 )
             }
+            Self::Scale { column, word } => write!(
+                f,
+                "read {} as categories, since {} recurs among its few numbers",
+                quoted(column),
+                quoted(word)
+            ),
             Self::DecimalComma => write!(f, "read commas in numbers as decimal marks"),
             Self::ThousandsComma => {
                 write!(f, "read commas in numbers like 1,234 as thousands separators")

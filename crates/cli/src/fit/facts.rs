@@ -92,8 +92,12 @@ impl Analysis<'_> {
         if let Some(fit) = self.fits.iter().find(|fit| !fit.converged()) {
             return format!("NO: it {}", fit.status);
         }
-        let gap = self.fits.iter().filter_map(|fit| fit.dual_gap).reduce(f64::max);
-        gap.map_or("yes".to_owned(), |gap| format!("yes (duality gap {gap:.1e})"))
+        match &self.fits[..] {
+            [Fit { dual_gap: Some(gap), objective, .. }] => {
+                format!("yes (objective {}, duality gap {})", number(*objective), number(*gap))
+            }
+            _ => "yes".to_owned(),
+        }
     }
 
     /// A value of the fit, or its range over the fits of several classes.

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use foldhash::{HashMap, HashMapExt};
 
+use super::scale::{DELIBERATE, STEPS, is_scale};
 use super::text::{category_key, tidy};
 use super::{Missing, looks_numeric};
 use crate::{Notice, Result};
@@ -62,22 +63,32 @@ impl Levels {
         self.spellings.len()
     }
 
-    /// The line and text of the first word, if the column is one of numbers after all: most of its
-    /// cells are numbers, or its many distinct values are.
+    /// The line and text of a word that is out of place, if the column is one of numbers after all.
     pub fn stray_word(&self, missing: &Missing) -> Option<(usize, String)> {
-        /// More numeric values than a scale of grades or ratings has.
-        const MANY: usize = 12;
+        let (numbers, words) = self.among_numbers(missing)?;
+        let word = words.iter().find(|word| word.count < DELIBERATE).unwrap_or(words[0]);
+        let is_stray = !is_scale(numbers, words.iter().map(|word| word.count));
+        is_stray.then(|| (word.line, String::from_utf8_lossy(&word.text).into_owned()))
+    }
+
+    /// The first word of a column that is mostly numbers.
+    pub fn first_word(&self, missing: &Missing) -> Option<String> {
+        self.among_numbers(missing)
+            .map(|(_, words)| String::from_utf8_lossy(&words[0].text).into_owned())
+    }
+
+    /// The count of distinct numbers and the words, if there are words, and yet most cells are
+    /// numbers or most of many distinct values are.
+    fn among_numbers(&self, missing: &Missing) -> Option<(usize, Vec<&Spelling>)> {
         let values = self.spellings.iter().filter(|spelling| !missing.number(&spelling.text));
         let (numbers, words): (Vec<_>, Vec<_>) =
             values.partition(|spelling| looks_numeric(&spelling.text));
         let cells = |spellings: &[&Spelling]| {
             spellings.iter().map(|spelling| spelling.count).sum::<usize>()
         };
-        let is_numeric = cells(&numbers) > cells(&words) || numbers.len() > words.len().max(MANY);
-        let word = words
-            .first()
-            .filter(|_| is_numeric && numbers.iter().any(|number| has_no_words(&number.text)))?;
-        Some((word.line, String::from_utf8_lossy(&word.text).into_owned()))
+        let is_mostly = cells(&numbers) > cells(&words) || numbers.len() > words.len().max(STEPS);
+        let has_bare = numbers.iter().any(|number| has_no_words(&number.text));
+        (is_mostly && has_bare && !words.is_empty()).then_some((numbers.len(), words))
     }
 
     /// Sorts the categories that remain, each under its most frequent spelling.

@@ -4,6 +4,7 @@ mod levels;
 mod missing;
 mod notation;
 mod number;
+mod scale;
 mod text;
 
 pub use levels::Lookup;

@@ -2,11 +2,15 @@
 
 use std::cmp::Ordering;
 
-use super::number::{Written, bare};
+use foldhash::{HashMap, HashSet};
+
+use super::number::{Written, bare, looks_numeric};
+use super::scale::{STEPS, is_scale};
 use crate::sheet::most_common;
 use crate::{Decimal, Error, Notice, Result};
 
-/// Cells that must share letters stuck to their number, like `3kg`, before those count as a unit.
+/// Distinct numbers that must have the same letters stuck to them, like `3kg`, before those count
+/// as a unit. With fewer they are categories, like `4G` and `5G`.
 const UNIT_WITNESSES: usize = 3;
 
 /// How the numbers of one column are written.
@@ -59,15 +63,16 @@ pub(crate) struct Evidence {
     commas: usize,
     /// Whether some cell is like `1,234`, a number under both.
     has_open_comma: bool,
+    is_scale: bool,
     unit: String,
 }
 
 impl Evidence {
     /// Weighs cells that are not missing.
-    pub fn gather<'a>(cells: impl Iterator<Item = &'a [u8]>) -> Self {
+    pub fn gather<'a>(cells: impl Iterator<Item = &'a [u8]> + Clone) -> Self {
         let mut evidence = Self::default();
         let mut numbers = Vec::new();
-        for cell in cells {
+        for cell in cells.clone() {
             evidence.cells += 1;
             // Most cells are plain, and taking one apart costs far more than parsing it.
             let decimals = cell.iter().rev().position(|&byte| byte == b'.');
@@ -78,13 +83,7 @@ impl Evidence {
                 numbers.extend(Written::new(cell));
             }
         }
-        if let Some((unit, count)) = most_common(numbers.iter().map(|written| &written.unit))
-            && 2 * count > evidence.cells
-            && (count >= UNIT_WITNESSES
-                || numbers.iter().any(|written| written.unit == *unit && written.is_unit_clear))
-        {
-            evidence.unit = unit.clone();
-        }
+        evidence.unit = common_unit(&numbers, evidence.cells).unwrap_or_default();
         for written in numbers
             .iter()
             .filter(|written| written.unit.is_empty() || written.unit == evidence.unit)
@@ -97,12 +96,20 @@ impl Evidence {
             }
             evidence.numbers += 1;
         }
+        if evidence.numbers < evidence.cells && evidence.is_numeric() == Some(true) {
+            let mut counts = HashMap::default();
+            cells.for_each(|cell| *counts.entry(cell).or_insert(0) += 1);
+            let (numbers, words): (Vec<_>, Vec<_>) =
+                counts.into_iter().partition(|(cell, _)| looks_numeric(cell));
+            evidence.is_scale = !words.is_empty()
+                && is_scale(numbers.len(), words.into_iter().map(|(_, count)| count));
+        }
         evidence
     }
 
-    /// Whether at least half of the cells are numbers; `None` if there are no cells.
+    /// Whether at least half of the cells are numbers, and no scale; `None` if there are no cells.
     pub fn is_numeric(&self) -> Option<bool> {
-        (self.cells > 0).then_some(2 * self.numbers >= self.cells)
+        (self.cells > 0).then_some(2 * self.numbers >= self.cells && !self.is_scale)
     }
 
     /// The notation of each column. One that does not show its decimal mark takes that of the others.
@@ -144,6 +151,16 @@ impl Evidence {
             .map(|column| Notation { decimal: decimal(column), unit: column.unit.clone() })
             .collect()
     }
+}
+
+/// The unit of most of the `cells`. A few values under several, like `1st` and `2nd`, have none.
+fn common_unit(numbers: &[Written], cells: usize) -> Option<String> {
+    let (unit, count) = most_common(numbers.iter().map(|written| &written.unit))?;
+    let bearers = || numbers.iter().filter(|written| written.unit == *unit);
+    let distinct = bearers().map(|written| &written.digits).collect::<HashSet<_>>().len();
+    let is_alone = numbers.iter().all(|written| written.unit.is_empty() || written.unit == *unit);
+    let is_meant = distinct >= UNIT_WITNESSES || bearers().any(|written| written.is_unit_clear);
+    (2 * count > cells && is_meant && (is_alone || distinct > STEPS)).then(|| unit.clone())
 }
 
 fn majority(points: usize, commas: usize) -> Option<Decimal> {

@@ -11,7 +11,7 @@ const LONGEST: usize = 64;
 pub(super) struct Written {
     is_negative: bool,
     /// Digits and marks, and any exponent.
-    digits: String,
+    pub digits: String,
     /// The currency or unit beside it; may be empty.
     pub unit: String,
     /// Whether the unit is a symbol or a word of its own, and so cannot be a slip of the finger.

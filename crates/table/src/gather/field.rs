@@ -113,6 +113,13 @@ impl Field {
         }
     }
 
+    /// What is not obvious about how its cells were read.
+    pub fn notice(&self, missing: &Missing) -> Option<Notice> {
+        let Some(levels) = self.levels() else { return self.heading.unit_notice() };
+        let word = levels.first_word(missing).filter(|_| !self.is_typed)?;
+        Some(Notice::Scale { column: self.name().to_owned(), word })
+    }
+
     #[inline(never)]
     fn decide(&mut self, cells: &mut Cells, line: usize, missing: &Missing) -> Result<f64> {
         let cell = cells.clone().next().unwrap_or_default();

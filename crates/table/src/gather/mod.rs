@@ -64,8 +64,7 @@ pub(crate) fn read(input: Input, dialect: &Dialect, roles: &Roles) -> Result<Tab
     let left_out = gaps::drop_rows(&mut grid, &mut plan, roles.gaps, &mut notices)?;
     let Plan { ref fields, ref predictors, target, weights, folds, .. } = plan;
     for &slot in predictors.iter().chain([&target]).chain(&weights) {
-        let field = &fields[slot];
-        notices.extend(field.heading.unit_notice().filter(|_| field.levels().is_none()));
+        notices.extend(fields[slot].notice(&missing));
     }
 
     let target_name = fields[target].name().to_owned();

@@ -80,9 +80,5 @@ impl<'a> Sparse<'a> {
 fn index(column: &Column) -> Result<u32> {
     let index =
         matches!(column, Column::Number { .. }).then(|| column.name().parse().ok()).flatten();
-    index.ok_or_else(|| Error::MissingColumn {
-        name: column.name().to_owned(),
-        suggestion: None,
-        columns: vec!["svmlight indices".to_owned()],
-    })
+    index.ok_or_else(|| Error::NotAnIndex { name: column.name().to_owned() })
 }

@@ -1,21 +1,17 @@
 //! Reading a whole svmlight file into a table. Its columns are named by their indices.
 
+mod labels;
 mod line;
+mod positions;
 
-use foldhash::HashMap;
-
+use self::labels::{LABEL, Labels};
 pub(crate) use self::line::parse;
-use crate::Table;
-use crate::cell::Levels;
-use crate::cell::Missing;
-use crate::gather::target;
+pub(crate) use self::positions::Positions;
 use crate::input::Input;
 use crate::{
-    Column, Dialect, Error, Format, Matrix, Names, Notice, Place, Result, Roles, Task, limits,
+    Column, Dialect, Error, Format, Matrix, Names, Notice, Place, Result, Roles, Table, limits,
 };
 
-/// What the target is called.
-const LABEL: &str = "label";
 /// Lines from which the format is recognized.
 const SAMPLE: usize = 100;
 /// Every index up to the largest gets a column while they outnumber the entries by at most this.
@@ -77,62 +73,6 @@ pub(crate) fn read(mut input: Input, roles: &Roles) -> Result<Table> {
     })
 }
 
-/// The labels so far: numbers, or codes of words if the first was a word.
-#[derive(Default)]
-struct Labels {
-    cells: Vec<f64>,
-    words: Option<(Levels, Missing)>,
-    /// The line and text of the first label, if it was a word.
-    first_word: Option<(usize, String)>,
-}
-
-impl Labels {
-    fn push(&mut self, label: &[u8], line: usize) -> Result<()> {
-        let number = fast_float2::parse::<f64, _>(label).ok();
-        let text = || String::from_utf8_lossy(label).into_owned();
-        // Commas would make it a list of labels.
-        if self.cells.is_empty() && number.is_none() && !label.contains(&b',') {
-            self.words = Some((Levels::default(), Missing::new(&Dialect::default())));
-            self.first_word = Some((line, text()));
-        }
-        let cell = match &mut self.words {
-            Some((levels, _)) if levels.len() > limits::CLASSES => {
-                return Err(Error::TooManyLevels {
-                    column: LABEL.to_owned(),
-                    limit: limits::CLASSES,
-                });
-            }
-            Some((levels, missing)) => Some(levels.code(label, line, missing)),
-            None => number,
-        };
-        self.cells.push(
-            cell.filter(|cell| cell.is_finite()).ok_or_else(|| not_a_number((line, text())))?,
-        );
-        Ok(())
-    }
-
-    fn finish(self, roles: &Roles, notices: &mut Vec<Notice>) -> Result<crate::Target> {
-        let regressed = self.first_word.filter(|_| roles.task == Some(Task::Regression));
-        if let Some(word) = regressed.or_else(|| {
-            self.words.as_ref().and_then(|(levels, missing)| levels.stray_word(missing))
-        }) {
-            return Err(not_a_number(word));
-        }
-        let task = roles.task.or((!roles.categorical.is_empty()).then_some(Task::Classification));
-        target::build(
-            self.cells,
-            self.words.as_ref().map(|(levels, _)| levels),
-            LABEL,
-            task,
-            notices,
-        )
-    }
-}
-
-fn not_a_number((line, value): (usize, String)) -> Error {
-    Error::NotANumber { line, column: LABEL.to_owned(), value }
-}
-
 /// The indices that become columns, in rising order. They count from 1 unless a 0 occurs.
 fn choose_columns(indices: &[u32], roles: &Roles, notices: &mut Vec<Notice>) -> Result<Vec<u32>> {
     let largest = indices.iter().copied().max().unwrap_or(0);
@@ -171,34 +111,4 @@ fn renumber(starts: &mut [u32], indices: &mut Vec<u32>, values: &mut Vec<f64>, k
     }
     indices.truncate(to);
     values.truncate(to);
-}
-
-/// Finds the column of an index.
-pub(crate) enum Positions {
-    /// Consecutive indices, which is the usual case and needs no table.
-    Range {
-        first: u32,
-        count: usize,
-    },
-    Scattered(HashMap<u32, u32>),
-}
-
-impl Positions {
-    pub fn new(indices: &[u32]) -> Self {
-        if indices.windows(2).all(|pair| pair[0].checked_add(1) == Some(pair[1])) {
-            Self::Range { first: indices.first().copied().unwrap_or(0), count: indices.len() }
-        } else {
-            Self::Scattered(indices.iter().copied().zip(0..).collect())
-        }
-    }
-
-    #[inline]
-    pub fn find(&self, index: u32) -> Option<u32> {
-        match self {
-            Self::Range { first, count } => {
-                index.checked_sub(*first).filter(|&position| (position as usize) < *count)
-            }
-            Self::Scattered(positions) => positions.get(&index).copied(),
-        }
-    }
 }

@@ -63,6 +63,20 @@ fn a_typo_is_an_error_wherever_it_stands() {
 }
 
 #[test]
+fn ranks_and_open_ended_counts_are_categories() {
+    let file = generate("class,children,y", 40, |i| {
+        format!("{},{},{i}", ["1st", "2nd", "3rd"][(i % 5).min(2)], ["0", "1", "2", "3+"][i % 4])
+    });
+    let table = read(&file);
+    assert_eq!(
+        table.feature_names(),
+        ["class=1st", "class=2nd", "children=1", "children=2", "children=3+"]
+    );
+    assert_noticed(&table, "read \"children\" as categories");
+    assert_refused(file + "1st,O,1\n", &roles(), "line 42, column \"children\": \"O\"");
+}
+
+#[test]
 fn identifiers_and_dates_are_left_out_but_years_are_not() {
     let file = generate("id,PassengerId,order no,name,day,year,paid,price index,y", 20, |i| {
         format!("{i},{i},{i},n{i},2024-01-{:02},{},{i},{i},{i}", 1 + i / 2, 2000 + i)

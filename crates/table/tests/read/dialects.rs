@@ -131,7 +131,8 @@ fn numbers_are_read_as_people_write_them() {
             "as numbers in",
         );
     }
-    assert_refused("x,y\n1 kg,1\n2 kg,2\n300 g,3\n", &roles(), "line 4, column \"x\": \"300 g\"");
+    let mixed = generate("x,y", 20, |i| format!("{i} kg,{i}")) + "300 g,3\n";
+    assert_refused(mixed, &roles(), "line 22, column \"x\": \"300 g\"");
 }
 
 #[test]
