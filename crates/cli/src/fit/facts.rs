@@ -33,7 +33,7 @@ impl Analysis<'_> {
     }
 
     /// The facts about the fit as a whole, each after its label.
-    pub fn facts(&self) -> [(&'static str, String); 5] {
+    pub fn facts(&self) -> Vec<(&'static str, String)> {
         let Settings { method, loss, penalty, .. } = self.settings;
         let flagged = self.flagged().len();
         let mut outliers = format!(
@@ -44,13 +44,24 @@ impl Analysis<'_> {
         if *method == Method::Erm && flagged > 0 {
             outliers += ", from which erm is not protected";
         }
-        [
+        let mut facts = vec![
             ("Held-out error", self.held_out()),
             ("Method", format!("{method}, with the {loss} loss and the {penalty} penalty")),
             ("Chosen", self.choices()),
-            ("Converged", self.convergence()),
-            ("Outliers", outliers),
-        ]
+        ];
+        let margin = self.range(|fit| fit.margin, number);
+        facts
+            .extend(margin.map(|margin| {
+                ("Challenger", format!("the best one found still wins by {margin}"))
+            }));
+        if let [Fit { tournament: Some(record), .. }] = &self.fits[..] {
+            // The record ends with its verdict.
+            facts.extend(
+                record.to_string().lines().last().map(|verdict| ("Tournament", verdict.to_owned())),
+            );
+        }
+        facts.extend([("Converged", self.convergence()), ("Outliers", outliers)]);
+        facts
     }
 
     fn held_out(&self) -> String {
@@ -74,11 +85,11 @@ impl Analysis<'_> {
                     number,
                 ),
             ),
+            ("step", self.range(|fit| fit.step, number)),
             ("delta", self.range(|fit| fit.delta, number)),
             (
                 "relaxation",
-                self.range(|fit| Some(fit.relaxation), number)
-                    .filter(|range| range != "1" && self.fits.len() == 1),
+                self.range(|fit| Some(fit.relaxation), number).filter(|range| range != "1"),
             ),
         ];
         values

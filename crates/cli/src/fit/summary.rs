@@ -8,7 +8,9 @@ use crate::text::{clip, count, number};
 
 const LINES: usize = 24;
 const COLUMNS: usize = 80;
-const SUSPECTS: usize = 5;
+const INDENT: usize = 15;
+/// The lines that these two share, so that the terms always have the rest.
+const FACTS_AND_SUSPECTS: usize = 11;
 /// The widest name, label, and bar for an effect.
 const NAME: usize = 40;
 const LABEL: usize = 20;
@@ -25,16 +27,28 @@ pub fn render(analysis: &Analysis) -> Result<String> {
     );
 
     let mut below = vec![String::new()];
-    below.extend(analysis.facts().map(|(label, fact)| format!("{label:<15} {fact}")));
-    below.extend(suspects(analysis));
+    below.extend(analysis.facts().iter().flat_map(|(label, fact)| wrap(label, fact)));
+    below.extend(suspects(analysis, FACTS_AND_SUSPECTS.saturating_sub(below.len()).max(1)));
     let above = [title, String::new()];
-    let terms = term_table(analysis, &terms, LINES - above.len() - below.len());
+    let terms = term_table(analysis, &terms, LINES.saturating_sub(above.len() + below.len()));
     Ok(above
         .iter()
         .chain(&terms)
         .chain(&below)
         .map(|line| clip(line.trim_end(), COLUMNS) + "\n")
         .collect())
+}
+
+/// A fact beside its label, on as many lines as it needs.
+fn wrap(label: &str, fact: &str) -> Vec<String> {
+    let mut lines = vec![format!("{label:INDENT$}")];
+    for word in fact.split(' ') {
+        match lines.last_mut().filter(|line| line.width() + word.width() < COLUMNS) {
+            Some(line) => *line += &format!(" {word}"),
+            None => lines.push(format!("{:INDENT$} {word}", "")),
+        }
+    }
+    lines
 }
 
 /// The largest terms, in at most `lines` lines.
@@ -45,7 +59,7 @@ fn term_table(analysis: &Analysis, terms: &[Term], lines: usize) -> Vec<String> 
     {
         rows.push(["(intercept)".to_owned(), number(fit.predictor.intercept), String::new()]);
     }
-    let room = lines - rows.len();
+    let room = lines.saturating_sub(rows.len()).max(2);
     let shown = if terms.len() > room { room - 1 } else { terms.len() };
     for term in &terms[..shown] {
         let mut name = analysis.model.features[term.feature].clone();
@@ -69,7 +83,8 @@ fn term_table(analysis: &Analysis, terms: &[Term], lines: usize) -> Vec<String> 
     lines
 }
 
-fn suspects(analysis: &Analysis) -> Vec<String> {
+/// The `most` suspect rows.
+fn suspects(analysis: &Analysis, most: usize) -> Vec<String> {
     let suspects = analysis.suspects();
     if suspects.is_empty() {
         return Vec::new();
@@ -80,12 +95,12 @@ fn suspects(analysis: &Analysis) -> Vec<String> {
     rows.extend(
         suspects
             .iter()
-            .take(SUSPECTS)
+            .take(most)
             .map(|&row| analysis.describe_row(row).map(|text| clip(&text, LABEL))),
     );
     let mut lines = align(&rows, [true; 4]);
-    if suspects.len() > SUSPECTS {
-        lines.push(format!("  and {} more; --scores writes them all", suspects.len() - SUSPECTS));
+    if suspects.len() > most {
+        lines.push(format!("  and {} more; --scores writes them all", suspects.len() - most));
     }
     lines
 }

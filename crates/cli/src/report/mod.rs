@@ -27,9 +27,11 @@ pub fn page(analysis: &Analysis) -> Result<String> {
     if !analysis.converged() {
         body += "<p class='warning'>The fit did not converge, so these numbers may be off.</p>";
     }
-    let facts =
-        analysis.facts().map(|(label, fact)| format!("<dt>{label}</dt><dd>{}</dd>", markup(&fact)));
-    body += &format!("<dl>{}</dl>\n", facts.concat());
+    let facts = analysis
+        .facts()
+        .into_iter()
+        .map(|(label, fact)| format!("<dt>{label}</dt><dd>{}</dd>", markup(&fact)));
+    body += &format!("<dl>{}</dl>\n", facts.collect::<String>());
 
     let plain = analysis.inputs.fit(&non_robust(analysis.settings), "fitting without protection");
     let leverages = momfit::leverages(&*analysis.inputs.design, analysis.inputs.weights())?;
@@ -75,6 +77,17 @@ fn sections(
         charts::residuals(analysis, position, leverages),
         charts::path(analysis, position)?,
         charts::validation(&analysis.fits[position]),
+        analysis.fits[position].tournament.as_ref().map_or(String::new(), |record| {
+            let caption = "Each level admits sparser players, and its champions lost no match.";
+            section(
+                "Tournament",
+                caption,
+                &format!(
+                    "<pre>{}</pre>",
+                    record.to_string().lines().map(markup).collect::<Vec<_>>().join("\n")
+                ),
+            )
+        }),
     ]))
 }
 

@@ -35,15 +35,19 @@ fn the_example_gives_its_truth_on_one_screen() {
     );
     assert_eq!(folder.json("fit - --target price < houses.csv"), answer);
 
-    let summary = folder.succeed("fit houses.csv --target price").out;
-    assert!(
-        summary.lines().count() <= 24 && summary.lines().all(|line| line.chars().count() <= 80)
-    );
-    assert!(
-        ["area", "Held-out error", "lambda", "Converged", "line"]
-            .iter()
-            .all(|word| summary.contains(word))
-    );
+    for method in Method::ALL {
+        let summary =
+            folder.succeed(&format!("fit houses.csv --target price --method {method}")).out;
+        assert!(
+            summary.lines().count() <= 24 && summary.lines().all(|line| line.chars().count() <= 80)
+        );
+        assert!(
+            ["district=centre", "Held-out error", "lambda", "Converged", "line"]
+                .iter()
+                .all(|word| summary.contains(word)),
+            "{summary}"
+        );
+    }
 }
 
 #[test]

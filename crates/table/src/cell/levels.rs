@@ -66,7 +66,7 @@ impl Levels {
     /// The line and text of a word that is out of place, if the column is one of numbers after all.
     pub fn stray_word(&self, missing: &Missing) -> Option<(usize, String)> {
         let (numbers, words) = self.among_numbers(missing)?;
-        let word = words.iter().find(|word| word.count < DELIBERATE).unwrap_or(words[0]);
+        let word = words.iter().find(|word| word.count < DELIBERATE).unwrap_or(&words[0]);
         let is_stray = !is_scale(numbers, words.iter().map(|word| word.count));
         is_stray.then(|| (word.line, String::from_utf8_lossy(&word.text).into_owned()))
     }

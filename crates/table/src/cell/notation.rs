@@ -101,8 +101,10 @@ impl Evidence {
             cells.for_each(|cell| *counts.entry(cell).or_insert(0) += 1);
             let (numbers, words): (Vec<_>, Vec<_>) =
                 counts.into_iter().partition(|(cell, _)| looks_numeric(cell));
-            evidence.is_scale = !words.is_empty()
-                && is_scale(numbers.len(), words.into_iter().map(|(_, count)| count));
+            // A typo beside the recurring word is named once the whole column is read.
+            let commonest = words.into_iter().map(|(_, count)| count).max();
+            evidence.is_scale =
+                commonest.is_some_and(|count| is_scale(numbers.len(), [count].into_iter()));
         }
         evidence
     }
