@@ -53,6 +53,16 @@ GENERAL_PEERS = {
     "hinge l1": ("highs.hinge",),
     "huber tv-free": ("clarabel.huber_tv",),
 }
+#: Cells that run only with `--slow`, as their peers take seconds for each tolerance tried.
+SLOW = {
+    "huber l1 path wide",
+    "squared slope path tall",
+    "logistic l1 path sparse",
+    "huber l1 path sparse",
+    "logistic group fit sparse",
+    "huber group fit sparse",
+    "squared slope path sparse",
+}
 PROX_PEERS = {
     "tv-free noise": ("prox_tv.condat", "prox_tv.taut_string", "prox_tv.hybrid"),
     "tv-free steps": ("prox_tv.condat", "prox_tv.taut_string", "prox_tv.hybrid"),
@@ -69,11 +79,20 @@ def _applies(peer: str, kind: str, design: str) -> bool:
     return kind == "fit" or not peer.endswith((".stepped", ".liblinear"))
 
 
+def _peers(job: str, kind: str, design: str) -> tuple[str, ...]:
+    peers = [peer for peer in CONVEX_PEERS[job] if _applies(peer, kind, design)]
+    if kind == "fit" and design in ("wide", "sparse"):
+        # With many columns, working sets and stepping beat a direct fit, at times a hundredfold.
+        peers.sort(key=lambda peer: not peer.endswith(("descent", "liblinear", "adelie.stepped")))
+        peers.sort(key=lambda peer: not peer.startswith("skglm"))
+    return tuple(peers)
+
+
 def _all_cells() -> list[Cell]:
     cells = [
-        Cell(kind, job, design, tuple(p for p in peers if _applies(p, kind, design)), "momfit.erm")
+        Cell(kind, job, design, _peers(job, kind, design), "momfit.erm")
         for design in DESIGNS
-        for job, peers in CONVEX_PEERS.items()
+        for job in CONVEX_PEERS
         for kind in (("fit", "path") if job in PATH_JOBS else ("fit",))
     ]
     cells += [Cell("fit", job, "small", p, "momfit.erm") for job, p in GENERAL_PEERS.items()]

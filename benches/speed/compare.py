@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 import report
-from cells import CELLS, Cell
+from cells import CELLS, SLOW, Cell
 
 ACCURACY = 1e-6
 TOLERANCES = [10 ** (-k / 2) for k in range(31)]
@@ -123,7 +123,8 @@ def _result(contest: Contest, side: str) -> Record:
     cell = contest.cell
     ours: Record = {"failure": "not run"}
     if side != "peers":
-        contest.seek_optimum(cell.ours)
+        if not contest.optimum:
+            contest.seek_optimum(cell.ours)
         ours = contest.time(cell.ours, LIMIT)
         contest.save()
     peers = contest.peers if side == "ours" else contest.time_peers()
@@ -136,10 +137,12 @@ def main() -> None:
     parser = report.parser(__doc__)
     parser.add_argument("--side", choices=["both", "ours", "peers"], default="both")
     parser.add_argument("--forget", action="store_true", help="search peers' tolerances afresh")
+    parser.add_argument("--slow", action="store_true", help="include the slowest cells")
     arguments = parser.parse_args()
-    cells = [cell for name, cell in CELLS.items() if re.search(arguments.filter, name)]
+    names = [name for name in CELLS if arguments.slow or name not in SLOW]
+    cells = [CELLS[name] for name in names if re.search(arguments.filter, name)]
     if not cells:
-        sys.exit(f"no cell matches {arguments.filter!r}; the cells are:\n" + "\n".join(CELLS))
+        sys.exit(f"no cell matches {arguments.filter!r}; the cells are:\n" + "\n".join(names))
     cache, results = Path(os.environ["MOMFIT_PEERS"]), []
     for cell in cells:
         results.append(_result(Contest(cell, cache, arguments.forget), arguments.side))

@@ -81,9 +81,9 @@ def publish(folder: Path | None, section: str, text: str) -> None:
         return
     folder.mkdir(parents=True, exist_ok=True)
     page = folder / "speed.md"
-    start, end = f"<!-- {section} -->\n", f"\n<!-- /{section} -->\n"
+    start, end = f"<!-- {section} -->\n", f"<!-- /{section} -->\n"
     before, _, rest = (page.read_text() if page.exists() else "").partition(start)
-    page.write_text(before + start + text + end + rest.partition(end)[2])
+    page.write_text(f"{before}{start}\n{text}\n\n{end}{rest.partition(end)[2]}")
 
 
 def _chart(results: list[Result], file: Path) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from numba import float64, int32
 from problems import GROUP_SIZE, Convex, Prox, slope_weights
 from skglm import datafits, penalties, solvers
 from skglm.utils.data import grp_converter
@@ -12,6 +13,15 @@ from skglm.utils.prox_funcs import prox_SLOPE
 
 class HuberGroup(datafits.Huber):
     """The Huber loss for block descent on a dense design, which skglm lacks."""
+
+    def __init__(self, delta: float, grp_ptr: np.ndarray, grp_indices: np.ndarray) -> None:
+        self.delta, self.grp_ptr, self.grp_indices = delta, grp_ptr, grp_indices
+
+    def get_spec(self) -> Any:
+        return ("delta", float64), ("grp_ptr", int32[:]), ("grp_indices", int32[:])
+
+    def params_to_dict(self) -> dict[str, Any]:
+        return dict(delta=self.delta, grp_ptr=self.grp_ptr, grp_indices=self.grp_indices)
 
     def get_lipschitz(self, X: np.ndarray, y: np.ndarray) -> np.ndarray:
         bounds = np.empty(X.shape[1] // GROUP_SIZE)
@@ -23,12 +33,6 @@ class HuberGroup(datafits.Huber):
     def gradient_g(self, X: Any, y: Any, w: Any, Xw: Any, g: int) -> np.ndarray:
         slopes = np.minimum(np.maximum(Xw - y, -self.delta), self.delta)
         return X[:, g * GROUP_SIZE : (g + 1) * GROUP_SIZE].T @ slopes / len(y)
-
-    def grp_ptr(self) -> None:
-        """skglm knows a loss for groups by this name and the next."""
-
-    def grp_indices(self) -> None:
-        """See `grp_ptr`."""
 
 
 def _datafit(problem: Convex) -> Any:
@@ -48,7 +52,7 @@ def descent(problem: Convex) -> Callable[[float], Any]:
         if problem.penalty == "group":
             penalty = penalties.WeightedGroupL2(alpha, weights, starts, indices)
             if problem.loss == "huber":
-                return solvers.GroupBCD, HuberGroup(problem.delta), penalty
+                return solvers.GroupBCD, HuberGroup(problem.delta, starts, indices), penalty
             return solvers.GroupBCD, datafits.QuadraticGroup(starts, indices), penalty
         solver = solvers.ProxNewton if problem.loss == "logistic" else solvers.AndersonCD
         return solver, _datafit(problem), penalties.L1(alpha)
