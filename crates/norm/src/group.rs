@@ -106,6 +106,10 @@ impl Norm for Group {
         Vectors::units(unpenalized.flat_map(|(members, _)| members).copied())
     }
 
+    fn ignores_signs(&self) -> bool {
+        true
+    }
+
     fn restrict(&self, columns: &[usize]) -> Option<Box<dyn Norm>> {
         Some(Box::new(self.on(columns)))
     }

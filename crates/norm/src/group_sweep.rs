@@ -15,7 +15,13 @@ const BLOCK_MOVES: usize = 8;
 const SETTLED: f64 = 0.1;
 
 /// Moves each group in turn, under the penalty `l1 * sum |t_j| + lambda * groups.value(t)`.
-pub(crate) fn sweep(groups: &Group, model: &mut dyn Quadratic, t: &mut [f64], l1: f64, lambda: f64) {
+pub(crate) fn sweep(
+    groups: &Group,
+    model: &mut dyn Quadratic,
+    t: &mut [f64],
+    l1: f64,
+    lambda: f64,
+) {
     let mut block = Block { l1, ..Block::default() };
     for (members, weight) in groups.groups() {
         block.threshold = lambda * weight;
@@ -52,7 +58,8 @@ impl Block {
             buffer.resize(k, 0.0);
         }
         model.slopes(members, &mut self.slopes);
-        let is_held = length(self.slopes.iter().map(|&s| soft_threshold(s, self.l1))) <= self.threshold;
+        let is_held =
+            length(self.slopes.iter().map(|&s| soft_threshold(s, self.l1))) <= self.threshold;
         if is_held && self.point.iter().all(|&t| t == 0.0) {
             return false;
         }
@@ -110,7 +117,9 @@ impl Block {
             let (distance, met) = loop {
                 let distance = self.propose(assumed);
                 self.image.fill(0.0);
-                for (column, change) in self.hessian.chunks_exact(self.change.len()).zip(&self.change) {
+                for (column, change) in
+                    self.hessian.chunks_exact(self.change.len()).zip(&self.change)
+                {
                     self.image.iter_mut().zip(column).for_each(|(image, h)| *image += h * change);
                 }
                 match self.image.iter().zip(&self.change).map(|(a, b)| a * b).sum() {

@@ -63,6 +63,10 @@ impl Norm for L1 {
         Vectors::units(weights.filter(|(_, a)| **a == 0.0).map(|(j, _)| j))
     }
 
+    fn ignores_signs(&self) -> bool {
+        true
+    }
+
     fn restrict(&self, columns: &[usize]) -> Option<Box<dyn Norm>> {
         let weights = self.weights.as_ref().map(|all| columns.iter().map(|&j| all[j]).collect());
         Some(Box::new(Self { weights }))

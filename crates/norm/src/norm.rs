@@ -33,6 +33,12 @@ pub trait Norm: Send + Sync {
         false
     }
 
+    /// Whether the value never depends on the signs of the coefficients. Solvers can then rule
+    /// columns out from a bound on the size of their gradient.
+    fn ignores_signs(&self) -> bool {
+        false
+    }
+
     /// The norm of the vectors that are zero outside `columns`, as a norm on those entries alone.
     ///
     /// `columns` is increasing and may be empty. A norm whose minimizers are sparse offers this so

@@ -111,6 +111,10 @@ impl Norm for Slope {
         Vectors::units(0..if self.is_zero() { p } else { 0 })
     }
 
+    fn ignores_signs(&self) -> bool {
+        true
+    }
+
     fn restrict(&self, columns: &[usize]) -> Option<Box<dyn Norm>> {
         Some(Box::new(Self { weights: self.weights[..columns.len()].to_vec() }))
     }

@@ -83,6 +83,10 @@ impl Norm for SparseGroup {
         if self.l1_ratio == 0.0 { self.groups.null_space(p) } else { Vectors::default() }
     }
 
+    fn ignores_signs(&self) -> bool {
+        true
+    }
+
     fn restrict(&self, columns: &[usize]) -> Option<Box<dyn Norm>> {
         Some(Box::new(Self { groups: self.groups.on(columns), l1_ratio: self.l1_ratio }))
     }

@@ -25,15 +25,25 @@ pub trait Solver: Send + Sync {
         lambdas: &[f64],
         control: &Control<'_>,
     ) -> Result<Vec<Solution>, SolveError> {
-        let mut session = self.session(problem);
-        let mut path: Vec<Solution> = Vec::with_capacity(lambdas.len());
-        for (done, &lambda) in lambdas.iter().enumerate() {
-            control.report(Progress::Stage { name: "path", done, total: lambdas.len() })?;
-            let start = path.last().map(|solution| &solution.coefficients);
-            path.push(session.solve(&Problem { lambda, ..*problem }, start, control)?);
-        }
-        Ok(path)
+        follow(self, problem, lambdas, control)
     }
+}
+
+/// Solves at each of `lambdas` in one session.
+pub(crate) fn follow<S: Solver + ?Sized>(
+    solver: &S,
+    problem: &Problem<'_>,
+    lambdas: &[f64],
+    control: &Control<'_>,
+) -> Result<Vec<Solution>, SolveError> {
+    let mut session = solver.session(problem);
+    let mut path: Vec<Solution> = Vec::with_capacity(lambdas.len());
+    for (done, &lambda) in lambdas.iter().enumerate() {
+        control.report(Progress::Stage { name: "path", done, total: lambdas.len() })?;
+        let start = path.last().map(|solution| &solution.coefficients);
+        path.push(session.solve(&Problem { lambda, ..*problem }, start, control)?);
+    }
+    Ok(path)
 }
 
 /// A series of solves on one design. Anything else may change between them, and the less does,

@@ -125,6 +125,17 @@ impl Cholesky {
         None
     }
 
+    /// The upper triangular `R` whose `R'R` is the matrix, unless a column that is not empty has
+    /// less than the share `least_pivot` of its length outside the span of those before it.
+    pub fn root(&self, least_pivot: f64) -> Option<Square> {
+        let k = self.factor.size;
+        let mut root = Square::zeros(k);
+        for j in (0..k).filter(|&j| self.scales[j] > 0.0) {
+            (0..=j).for_each(|i| root.column_mut(j)[i] = self.factor.column(i)[j] / self.scales[j]);
+        }
+        (0..k).all(|j| self.factor.diagonal(j) >= least_pivot).then_some(root)
+    }
+
     /// Replaces `x` by the matrix's inverse times `x`.
     pub fn solve(&self, x: &mut [f64]) {
         x.iter_mut().zip(&self.scales).for_each(|(x, scale)| *x *= scale);

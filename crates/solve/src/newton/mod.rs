@@ -9,8 +9,10 @@
 
 mod accelerate;
 
+mod compressed;
 mod descent;
 mod face_step;
+mod forecast;
 mod free;
 mod gap;
 mod hessian;
@@ -27,6 +29,7 @@ mod tangent;
 mod unpenalized;
 mod working_set;
 
+use crate::solver::follow;
 use crate::{Coefficients, Control, Design, Problem, Session, Solution, SolveError, Solver};
 use memory::Memory;
 use state::State;
@@ -47,6 +50,16 @@ impl Solver for ProxNewton {
         control: &Control<'_>,
     ) -> Result<Solution, SolveError> {
         solve(problem, start, control, &mut Memory::default())
+    }
+
+    fn path(
+        &self,
+        problem: &Problem<'_>,
+        lambdas: &[f64],
+        control: &Control<'_>,
+    ) -> Result<Vec<Solution>, SolveError> {
+        compressed::path(problem, lambdas, control)?
+            .map_or_else(|| follow(self, problem, lambdas, control), Ok)
     }
 
     fn session<'a>(&'a self, problem: &Problem<'a>) -> Box<dyn Session + 'a> {

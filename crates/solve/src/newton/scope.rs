@@ -53,6 +53,15 @@ impl<'a> Scope<'a> {
         self.ids.iter().map(|&j| x[j]).collect()
     }
 
+    pub fn is_current(&self, version: usize) -> bool {
+        self.version == Some(version)
+    }
+
+    /// Takes `gradient` as that of `version`, or as a mere guess.
+    pub fn assume(&mut self, gradient: Vec<f64>, version: Option<usize>) {
+        (self.gradient, self.version) = (gradient, version);
+    }
+
     /// Makes the gradient `X' slopes`, unless it is of this `version` already.
     pub fn refresh(&mut self, slopes: &[f64], version: usize) -> Result<(), SolveError> {
         if self.version.replace(version) == Some(version) {

@@ -44,7 +44,7 @@ impl<'a> State<'a> {
         let norm = if problem.lambda > 0.0 { problem.norm } else { &Unpenalized };
         let null_space = if problem.ridge > 0.0 { Vectors::default() } else { norm.null_space(p) };
         if start.is_none() {
-            memory.trail.clear();
+            (memory.trail, memory.on_path) = (Vec::new(), false);
         }
         let mut state = Self {
             problem,

@@ -82,7 +82,7 @@ impl<'a> State<'a> {
                     continue;
                 }
             }
-            let gap = self.gap(&mut all)?;
+            let gap = self.whole_gap(&mut all, &working)?;
             if gap.meets(self.control.tolerance) {
                 break (gap, Status::Converged);
             }

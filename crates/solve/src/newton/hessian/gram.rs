@@ -25,6 +25,17 @@ impl Gram {
         &self.matrix
     }
 
+    /// The weighted mean of each held column, or 0 if they are not centred.
+    pub fn means(&self) -> Vec<f64> {
+        let share = if self.centred { 1.0 / sum(&self.weights) } else { 0.0 };
+        self.sums
+            .shifts
+            .iter()
+            .zip(&self.sums.firsts)
+            .map(|(shift, first)| shift + first * share)
+            .collect()
+    }
+
     pub fn into_matrix(self) -> Square {
         self.matrix
     }

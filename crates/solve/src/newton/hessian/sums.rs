@@ -45,7 +45,7 @@ pub fn moments(
 pub struct Sums {
     pub products: Square,
     pub firsts: Vec<f64>,
-    shifts: Vec<f64>,
+    pub shifts: Vec<f64>,
     /// The largest value of each diagonal entry so far.
     pub peaks: Vec<f64>,
     /// Room for the rows that are being multiplied.

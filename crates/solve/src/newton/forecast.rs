@@ -1,0 +1,120 @@
+//! Saves passes over the data along a path, by bounding the gradient from earlier passes.
+//!
+//! Write the slopes as a combination of earlier ones plus a rest `e`. The gradient is then the same
+//! combination of the earlier gradients, to within `|x_j| |e|` in column `j`. Only the columns that
+//! could pass lambda by that much are computed. The others keep their upper bound, which keeps the
+//! gap a proof for any norm that ignores signs.
+
+use std::collections::VecDeque;
+
+use super::gap::Gap;
+use super::scope::Scope;
+use super::state::State;
+use crate::design::column_dots;
+use crate::linalg::{Cholesky, Square, add_scaled, dot};
+use crate::{Design, SolveError};
+
+/// The passes that are kept: enough to follow the curve of a path.
+const PASSES: usize = 4;
+
+/// Under this many stored entries a column or in all, a pass is cheaper than the bookkeeping.
+const LEAST_ROWS: usize = 100;
+const LEAST_STORED: usize = 1_000_000;
+
+/// The share of the columns beyond which a pass is better, since it also serves later forecasts.
+const MOST_DOUBTFUL: f64 = 0.12;
+
+/// The relative error allowed for in the earlier gradients.
+const ROUNDING: f64 = 1e-12;
+
+#[derive(Default)]
+pub(super) struct Forecast {
+    /// Slopes, and their gradient on all columns.
+    passes: VecDeque<(Vec<f64>, Vec<f64>)>,
+    /// The Euclidean length of each column, once it is needed.
+    lengths: Vec<f64>,
+}
+
+impl Forecast {
+    fn record(&mut self, slopes: &[f64], gradient: &[f64]) {
+        self.passes.truncate(PASSES - 1);
+        self.passes.push_front((slopes.to_vec(), gradient.to_vec()));
+    }
+
+    /// The estimated gradient of `slopes`, and the largest size that each entry can have.
+    fn predict(&mut self, design: &dyn Design, slopes: &[f64]) -> Option<(Vec<f64>, Vec<f64>)> {
+        let mut products = Square::zeros(self.passes.len());
+        for (j, (a, _)) in self.passes.iter().enumerate() {
+            products
+                .column_mut(j)
+                .iter_mut()
+                .zip(&self.passes)
+                .skip(j)
+                .for_each(|(out, (b, _))| *out = dot(a, b));
+        }
+        let mut shares: Vec<f64> =
+            self.passes.iter().map(|(earlier, _)| dot(earlier, slopes)).collect();
+        Cholesky::new(&products)?.solve(&mut shares);
+        let (mut rest, mut estimate, mut size) = (slopes.to_vec(), vec![0.0; design.ncols()], 0.0);
+        for (j, ((earlier, gradient), &share)) in self.passes.iter().zip(&shares).enumerate() {
+            add_scaled(&mut rest, -share, earlier);
+            add_scaled(&mut estimate, share, gradient);
+            size += share.abs() * products.diagonal(j).sqrt();
+        }
+        if self.lengths.is_empty() {
+            let ones = vec![1.0; slopes.len()];
+            design.visit(0..design.ncols(), &mut |_, column| {
+                self.lengths.push(column.moments(&ones, 0.0).1.sqrt())
+            });
+        }
+        let error = dot(&rest, &rest).sqrt() + ROUNDING * size;
+        let bounds: Vec<f64> = estimate
+            .iter()
+            .zip(&self.lengths)
+            .map(|(g, length)| g.abs() + length * error)
+            .collect();
+        bounds.iter().all(|bound| bound.is_finite()).then_some((estimate, bounds))
+    }
+}
+
+impl State<'_> {
+    /// The gap of the whole problem. If it meets the tolerance, the gradient that is left in `all`
+    /// may be an estimate.
+    pub fn whole_gap(
+        &mut self,
+        all: &mut Scope<'_>,
+        working: &Scope<'_>,
+    ) -> Result<Gap, SolveError> {
+        let (design, p) = (self.problem.design, all.ids.len());
+        let large =
+            design.stored() >= LEAST_STORED.max(LEAST_ROWS * p) && 3 * working.ids.len() < p;
+        if !(large && self.memory.on_path && self.norm.ignores_signs())
+            || all.is_current(self.version)
+        {
+            return self.gap(all);
+        }
+        let ready = self.memory.forecast.passes.len() >= 2;
+        if let Some((mut estimate, mut bounds)) =
+            ready.then(|| self.memory.forecast.predict(design, &self.tangent.slopes)).flatten()
+        {
+            let mut excess = bounds.clone();
+            self.norm.prox(&mut excess, self.problem.lambda);
+            working.ids.iter().for_each(|&j| excess[j] = 1.0);
+            let doubtful = crate::solution::support(&excess);
+            if ((doubtful.len() - working.ids.len()) as f64) < MOST_DOUBTFUL * p as f64 {
+                let mut exact = vec![0.0; doubtful.len()];
+                column_dots(&design.columns(&doubtful), &self.tangent.slopes, &mut exact);
+                doubtful.iter().zip(exact).for_each(|(&j, g)| (estimate[j], bounds[j]) = (g, g));
+                all.assume(bounds, Some(self.version));
+                let gap = self.gap(all)?;
+                all.assume(estimate, None);
+                if gap.meets(self.control.tolerance) {
+                    return Ok(gap);
+                }
+            }
+        }
+        let gap = self.gap(all)?;
+        self.memory.forecast.record(&self.tangent.slopes, &all.gradient);
+        Ok(gap)
+    }
+}
