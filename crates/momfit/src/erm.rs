@@ -29,9 +29,9 @@ impl Estimator for Erm {
         let (mut estimate, scaling, loss_scale) = standardized(task, |task| match task.lambda {
             Some(lambda) => {
                 let step = Step::new(lambda, task.settings.relaxation.unwrap_or(1.0));
-                step.estimate(task, None, None)
+                step.estimate(task, None)
             }
-            None => Search::run(task, None)?.finish(task, 1.0),
+            None => Search::plain(task)?.finish(task, 1.0),
         })?;
         estimate.loss_scale = loss_scale;
         Ok(match scaling {
@@ -99,7 +99,7 @@ fn settled_scale(task: &Task<'_>) -> Result<f64, Error> {
     for _ in 0..MAX_REFITS {
         let task = Task { loss: &*task.loss_at(scale), ..*task };
         let (predictions, settled) = match task.lambda {
-            None => (Search::run(&task, None)?.held_out, ROUGHLY_SETTLED),
+            None => (Search::plain(&task)?.held_out, ROUGHLY_SETTLED),
             Some(lambda) => {
                 let solution = session.solve(&task.problem(lambda), fit.as_ref(), &task.control)?;
                 let predictions = fit.insert(solution.coefficients).predict(task.design);

@@ -2,11 +2,12 @@
 
 use momfit_median::median_in_place;
 use momfit_norm::L1;
-use momfit_solve::{Coefficients, Problem, Solution, Span};
+use momfit_solve::{Coefficients, Problem, Solution};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use crate::rows::{finite, shares};
+use crate::tuning::on_basis;
 use crate::{Error, Task};
 
 /// Draws of random signs behind lambda0. The dual norm of a draw varies by about a tenth.
@@ -15,18 +16,12 @@ const SIGN_DRAWS: u64 = 6;
 impl Task<'_> {
     /// The best fit that the norm does not penalize: the intercept, and the norm's null space.
     pub fn null_fit(&self) -> Result<Solution, Error> {
-        let p = self.design.ncols();
-        let basis = self.norm.null_space(p);
-        let (design, norm) = (Span::new(self.design, &basis), L1::default());
-        let problem = Problem { design: &design, norm: &norm, ..self.problem(0.0) };
-        let mut solution = self.solver.solve(&problem, None, &self.control)?;
-        let mut slopes = vec![0.0; p];
-        basis.add_to(&mut slopes, &solution.coefficients.slopes);
-        solution.coefficients.slopes = slopes;
-        Ok(solution)
+                let p = self.design.ncols();
+        let problem = Problem { norm: &L1::default(), ..self.problem(0.0) };
+        on_basis(self, problem, &self.norm.null_space(p), &Coefficients::zeros(p))
     }
 
-    /// The smallest lambda whose solution is the [`null_fit`](Self::null_fit), given as `null`.
+/// The smallest lambda whose solution is the [`null_fit`](Self::null_fit), given as `null`.
     pub fn largest_lambda(&self, null: &Coefficients) -> f64 {
         self.pull(self.derivatives(&null.predict(self.design)))
     }

@@ -1,6 +1,6 @@
 //! Fits along a sequence of lambdas.
 
-use momfit_solve::{Solution, Status};
+use momfit_solve::{Coefficients, Solution, Status};
 
 use crate::rows::{finite, gather};
 use crate::settings::{check, check_size};
@@ -85,6 +85,10 @@ impl PathPoint {
         let mut coefficients = vec![0.0; self.width];
         self.support.iter().zip(&self.values).for_each(|(&j, &value)| coefficients[j] = value);
         Predictor { intercept: self.intercept, coefficients }
+    }
+
+    pub(crate) fn coefficients(&self) -> Coefficients {
+        Coefficients { slopes: self.predictor().coefficients, intercept: self.intercept }
     }
 
     pub(crate) fn unscale(&mut self, scaling: &Scaling) {

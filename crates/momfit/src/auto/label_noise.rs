@@ -10,7 +10,7 @@ const RATES: [f64; 9] = [0.003, 0.01, 0.03, 0.07, 0.12, 0.2, 0.3, 0.42, 0.55];
 const EVIDENCE: f64 = 3.0;
 
 /// Scoring steps at each rate, which starts from the answer at the rate before.
-const STEPS: usize = 4;
+const STEPS: usize = 8;
 
 /// Margins are capped here, where a label is as certain as a float can say.
 const LARGEST_MARGIN: f64 = 36.0;
@@ -118,6 +118,9 @@ impl LabelNoise {
             [information[0] + 1e-6 * total, information[1], information[2] + 1e-6 * total];
         let determinant = uu * one - u1 * u1;
         let step = [one * gradient[0] - u1 * gradient[1], uu * gradient[1] - u1 * gradient[0]];
-        (loss / total, step.map(|entry| entry / determinant))
+        let step = step.map(|entry| entry / determinant);
+        // Far from the answer the information is too small, and a full step would overshoot.
+        let excess = (step[0].abs() / self.gain.max(1.0)).max(step[1].abs() / 2.0).max(1.0);
+        (loss / total, step.map(|entry| entry / excess))
     }
 }

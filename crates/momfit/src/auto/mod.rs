@@ -1,5 +1,7 @@
 //! The default fit: a high-breakdown start, then an efficient refit.
 
+mod appeal;
+mod crowds;
 mod directions;
 mod influence;
 mod label_noise;
@@ -9,9 +11,9 @@ mod tails;
 mod verdict;
 
 use momfit_median::Blocks;
-use momfit_solve::Coefficients;
 
 use influence::LeftOut;
+use pilot::Pilot;
 use sample::Sample;
 use verdict::{Judge, Verdict};
 
@@ -46,8 +48,6 @@ pub struct Auto;
 struct Tuned {
     scaling: Scaling,
     search: Search,
-    /// On the scaled columns.
-    fit: Coefficients,
     verdict: Verdict,
 }
 
@@ -57,16 +57,18 @@ impl Estimator for Auto {
         task.report("scaling", 0, 1)?;
         let profile = Profile::new(task)?;
         let sample = Sample::new(task, &profile);
-        let judge = Judge::new(task, profile.leverages());
+        let mut judge = Judge::new(task, profile.leverages());
         let of_sample =
             sample.as_ref().map(|sample| Judge::new(&sample.task(task), &sample.leverages));
         let small = of_sample.as_ref().unwrap_or(&judge);
         let t1 = t0.elapsed();
         let pilot = screen(small, &profile)?;
         let t2 = t0.elapsed();
-        let tuned = tune(small, pilot.verdict)?;
+        let tuned = tune(&Judge { cleared: pilot.cleared.clone(), ..small.clone() }, &pilot)?;
+        let growth = task.rows() as f64 / small.task.rows() as f64;
+        if sample.is_none() { judge.cleared = pilot.cleared; }
         let t3 = t0.elapsed();
-        let mut estimate = refit(&judge, tuned, task.rows() as f64 / small.task.rows() as f64)?;
+        let mut estimate = refit(&judge, tuned, growth)?;
         if let Some(sample) = &sample {
             estimate.held_out.iter_mut().for_each(|(row, _)| *row = sample.origin(*row));
         }
@@ -84,44 +86,37 @@ impl Estimator for Auto {
 }
 
 /// Runs the pilots. They only judge rows, so they scale the columns whatever the user has set.
-fn screen(judge: &Judge<'_>, profile: &Profile) -> Result<pilot::Pilot, Error> {
+fn screen(judge: &Judge<'_>, profile: &Profile) -> Result<Pilot, Error> {
     let settings = Settings { standardize: true, ..judge.task.settings.clone() };
     let task = Task { settings: &settings, ..judge.task };
-    let design = profile.scaling(&task).apply(task.design);
-    pilot::best(&Judge::new(&Task { design: &*design, ..task }, judge.leverages))
+    let scaling = profile.scaling(&task);
+    let design = scaling.apply(task.design);
+    let pilot = pilot::best(&Judge::new(&Task { design: &*design, ..task }, judge.leverages))?;
+    Ok(Pilot { fit: scaling.restore(&pilot.fit), ..pilot })
 }
 
 /// Cross-validates on the trusted rows, until the fit that results trusts the same rows.
-fn tune(judge: &Judge<'_>, mut verdict: Verdict) -> Result<Tuned, Error> {
-    let mut tunings = 0;
+fn tune(judge: &Judge<'_>, pilot: &Pilot) -> Result<Tuned, Error> {
+    let (mut fit, mut verdict, mut tunings) = (pilot.fit.clone(), pilot.verdict.clone(), 0);
     loop {
-        let (weights, loss) =
-            (judge.weights(&verdict)?, judge.task.loss_at(judge.loss_scale(&verdict)));
+        let (weights, loss) = (judge.weights(&verdict)?, judge.task.loss_at(judge.loss_scale(&verdict)));
         let task = Task { weights: &weights, loss: &*loss, ..judge.task };
         let (scaling, variances) = Scaling::standard(&task)?;
         let design = scaling.apply(task.design);
         let task = Task { design: &*design, ..task };
-        let search = Search::run(&task, Some(&variances))?;
-        let fit = search.fit.clone();
-        let mut left_out = LeftOut::new(&task, &fit, verdict.scale);
+        let search = Search::relaxed(&task, &scaling.adopt(&fit), &variances)?;
+        let mut left_out = LeftOut::new(&task, &search.fit, verdict.scale);
         if task.classifies() {
             // A label near the boundary also sways which columns are chosen, which only folds undo.
             search.held_out.iter().for_each(|&(row, u)| left_out.predictions[row] = u);
         }
-        let old = std::mem::replace(&mut verdict, judge.verdict(&left_out)?);
+        let old = std::mem::replace(&mut verdict, judge.verdict(&left_out, Some(pilot.verdict.scale))?);
         tunings += 1;
-        if knob("TRACE", 0.0) > 0.0 {
-            eprintln!(
-                "  tuned: scale {} -> {} support {} delta {}",
-                old.scale,
-                verdict.scale,
-                fit.support().len(),
-                judge.loss_scale(&verdict) / verdict.scale * 1.345
-            );
-        }
+        if knob("TRACE", 0.0) > 0.0 { eprintln!("  tuned: scale {} -> {} support {} delta {}", old.scale, verdict.scale, search.fit.support().len(), judge.loss_scale(&verdict) / verdict.scale * 1.345); }
         if tunings == knob("TUNINGS", MAX_TUNINGS as f64) as usize || judge.agree(&old, &verdict) {
-            return Ok(Tuned { scaling, search, fit, verdict });
+            return Ok(Tuned { scaling, search, verdict });
         }
+        fit = scaling.restore(&search.fit);
     }
 }
 
@@ -130,7 +125,7 @@ fn refit(judge: &Judge<'_>, tuned: Tuned, growth: f64) -> Result<Estimate, Error
     let design = tuned.scaling.apply(judge.task.design);
     let task = Task { design: &*design, ..judge.task };
     let verdict = match growth > 1.0 {
-        true => judge.verdict(&LeftOut::unseen(&task, &tuned.fit))?,
+        true => judge.verdict(&LeftOut::unseen(&task, &tuned.search.fit), None)?,
         false => tuned.verdict,
     };
     let (weights, loss_scale) = (judge.weights(&verdict)?, judge.loss_scale(&verdict));
@@ -140,7 +135,7 @@ fn refit(judge: &Judge<'_>, tuned: Tuned, growth: f64) -> Result<Estimate, Error
     let verdict = match task.classifies() {
         true => verdict,
         false => {
-            judge.verdict(&LeftOut::new(&task, &estimate.solution.coefficients, verdict.scale))?
+            judge.verdict(&LeftOut::new(&task, &estimate.solution.coefficients, verdict.scale), Some(verdict.scale))?
         }
     };
     estimate.depths = Some(depths(&judge.task, &verdict)?);

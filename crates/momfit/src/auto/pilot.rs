@@ -3,6 +3,8 @@
 use momfit_loss::{Huber, Logistic, Loss};
 use momfit_solve::{Coefficients, Minmax, Session};
 
+use super::appeal::{is_upheld, within_tail};
+use super::crowds::crowded_rows;
 use super::directions::ordinary_rows;
 use super::influence::LeftOut;
 use super::knob;
@@ -42,7 +44,10 @@ const CAP: f64 = 2.5;
 /// A pilot's number of blocks, and what it makes of the rows.
 pub(super) struct Pilot {
     pub blocks: usize,
+    pub fit: Coefficients,
     pub verdict: Verdict,
+    /// The rows that are to be trusted whatever their score; empty if there are none.
+    pub cleared: Vec<bool>,
 }
 
 /// Runs the pilots, and takes the first that no later one beats.
@@ -56,8 +61,11 @@ pub(super) fn best(judge: &Judge<'_>) -> Result<Pilot, Error> {
     };
     let weights = judge.usable(judge.bounded(REACH), task.weights.to_vec());
     let task = Task { loss, tunes_loss: true, weights: &weights, ridge: 0.0, ..task };
-    let complexity = task.complexity()?;
-    let ordinary = ordinary_rows(&task)?;
+    let p = task.design.ncols();
+    let few = if p <= 64 { (knob("FEW", 2.5) * p as f64 / task.rows() as f64).min(1.0) } else { 1.0 };
+    let complexity = few * task.complexity()?;
+    let (mut ordinary, crowded) = (ordinary_rows(&task)?, crowded_rows(&task)?);
+    ordinary.iter_mut().zip(crowded).for_each(|(is, crowded)| *is &= !crowded || knob("CROWD", 1.0) == 0.0);
     let core =
         |i: usize| if ordinary[i] && judge.leverages[i] <= 2.0 * REACH { weights[i] } else { 0.0 };
     let core = judge.usable((0..weights.len()).map(core).collect(), weights.clone());
@@ -74,31 +82,45 @@ pub(super) fn best(judge: &Judge<'_>) -> Result<Pilot, Error> {
             1 => run.settle(start)?,
             _ => run.play(start, blocks)?,
         }
-        Ok(Pilot { blocks, verdict: run.concentrate(start)? })
+        let verdict = run.concentrate(start)?;
+ Ok(Pilot { blocks, fit: run.fit, verdict, cleared: Vec::new() })
     })?;
     let better = |best: Pilot, other: Pilot| {
-        if beats(judge, &other.verdict, &best.verdict) { other } else { best }
+        if beats(judge, &other.verdict, &best.verdict, judge.task.weights, knob("BEAT", 1.0), 0.01) || beats(judge, &other.verdict, &best.verdict, &core, knob("CBEAT", 2.5), knob("CGAIN", 0.1)) { other } else { best }
     };
     let mut pilot = pilots.into_iter().reduce(better).expect("there is a start");
     pilot.blocks = task.settings.blocks.unwrap_or(pilot.blocks);
+    if task.has_plain_residuals() && let Some(cleared) = within_tail(&judge.task, &pilot.verdict) {
+        let lenient = Judge { cleared, ..judge.clone() };
+        let trust = lenient.cleared.iter().map(|&cleared| f64::from(cleared)).collect();
+        let weights = lenient.weights(&Verdict { trust, ..pilot.verdict.clone() })?;
+        let mut run = Run::new(&lenient, task, complexity)?;
+        (run.predictions, run.fit, run.scale) = (pilot.fit.predict(task.design), pilot.fit.clone(), pilot.verdict.scale);
+        run.refit(&weights)?;
+        let verdict = lenient.verdict(&run.left_out(&weights), None)?;
+        if is_upheld(&verdict.misfits, &pilot.verdict.misfits, &weights) {
+            let cleared = lenient.cleared.clone();
+            return Ok(Pilot { fit: run.fit, verdict, cleared, ..pilot });
+        }
+    }
     Ok(pilot)
 }
 
 /// Whether `challenger` predicts the rows better by a standard error, in a loss that is capped at
 /// a scale common to both.
-fn beats(judge: &Judge<'_>, challenger: &Verdict, holder: &Verdict) -> bool {
+fn beats(judge: &Judge<'_>, challenger: &Verdict, holder: &Verdict, weights: &[f64], errors: f64, least: f64) -> bool {
     let scale = challenger.scale.min(holder.scale);
     let cap = if judge.task.classifies() { OUTLIER_SCORE } else { knob("CAP", CAP) };
     let capped = |misfit: f64| (misfit / scale).min(cap).powi(2);
     let gain = |i: usize| {
         judge.task.weights[i] * (capped(holder.misfits[i]) - capped(challenger.misfits[i]))
     };
-    let gains: Vec<f64> = crate::rows::present(judge.task.weights).into_iter().map(gain).collect();
+    let gains: Vec<f64> = crate::rows::present(weights).into_iter().map(gain).collect();
     let (gain, error) = mean_and_error(&gains);
     if knob("TRACE", 0.0) > 0.0 {
         eprintln!("  pilots: scales {} {} gain {gain} +- {error}", holder.scale, challenger.scale);
     }
-    gain > knob("BEAT", 1.0) * error
+    gain > least.max(errors * error)
 }
 
 /// One pilot under way: a fit whose loss and lambda follow its residual scale.
@@ -178,26 +200,12 @@ impl<'a> Run<'a> {
     /// The start with many blocks: a few turns of minmax MOM.
     fn play(&mut self, weights: &[f64], blocks: usize) -> Result<(), Error> {
         let minmax = Minmax { seed: self.task.settings.seed, partitions: 4, ..Minmax::new(blocks) };
-        let mut session = Some(&mut *self.session);
-        let mut game = None;
+                let task = Task { weights, ..self.task };
+        let mut game = minmax.start(&mut *self.session, &task.problem(0.0), &task.control)?;
         for _ in 0..=knob("ROUNDS", ROUNDS as f64) as usize {
-            let loss =
-                self.task.loss_at(self.scale * knob("PDELTA", DELTA) / Huber::EFFICIENT_DELTA);
-            let task = Task { loss: &*loss, weights, ..self.task };
-            let problem = task.problem(
-                knob("MOMLAMBDA", 1.3) * lambda(&task, self.complexity, &self.predictions),
-            );
-            let game = match (session.take(), &mut game) {
-                (Some(session), game) => {
-                    game.insert(minmax.start(session, &problem, &self.task.control)?)
-                }
-                (None, game) => {
-                    let game = game.as_mut().expect("the first turn began it");
-                    game.round(&problem)?;
-                    game
-                }
-            };
-            (self.fit, self.predictions) =
+            let task = Task { loss: &*task.loss_at(self.scale * knob("PDELTA", DELTA) / Huber::EFFICIENT_DELTA), ..task };
+            game.round(&task.problem(knob("MOMLAMBDA", 1.3) * lambda(&task, self.complexity, &self.predictions)))?;
+(self.fit, self.predictions) =
                 (game.coefficients().clone(), game.predictions().to_vec());
             self.scale = scale_of(
                 self.judge,
@@ -209,8 +217,8 @@ impl<'a> Run<'a> {
     }
 
     /// Refits on the rows that the last fit trusts, until that changes little.
-    fn concentrate(mut self, start: &[f64]) -> Result<Verdict, Error> {
-        let mut verdict = self.judge.verdict(&self.left_out(start))?;
+    fn concentrate(&mut self, start: &[f64]) -> Result<Verdict, Error> {
+        let mut verdict = self.judge.verdict(&self.left_out(start), None)?;
         for _ in 0..MAX_REFITS {
             self.task.report("screening the rows", 0, 1)?;
             let weights = match self.task.classifies() {
@@ -227,7 +235,7 @@ impl<'a> Run<'a> {
             self.scale = verdict.scale;
             self.refit(&weights)?;
             let old =
-                std::mem::replace(&mut verdict, self.judge.verdict(&self.left_out(&weights))?);
+                std::mem::replace(&mut verdict, self.judge.verdict(&self.left_out(&weights), None)?);
             if verdict.scale > old.scale * (1.0 - knob("SETTLED", 0.03))
                 && self.judge.agree(&old, &verdict)
             {

@@ -37,10 +37,13 @@ const UNVERIFIABLE: f64 = 100.0;
 const SAMPLE: usize = 20_000;
 
 /// Judges the rows of one task by their out-of-sample predictions.
+#[derive(Clone)]
 pub(super) struct Judge<'a> {
     pub task: Task<'a>,
     pub leverages: &'a [f64],
     pub ruler: Ruler,
+    /// The rows that are trusted whatever their score; empty if there are none.
+    pub cleared: Vec<bool>,
 }
 
 /// What a fit makes of the rows.
@@ -64,10 +67,12 @@ fn fade(score: f64) -> f64 {
 
 impl<'a> Judge<'a> {
     pub fn new(task: &Task<'a>, leverages: &'a [f64]) -> Self {
-        Self { task: *task, leverages, ruler: Ruler::new(task) }
+        Self { task: *task, leverages, ruler: Ruler::new(task), cleared: Vec::new() }
     }
 
-    pub fn verdict(&self, left_out: &LeftOut) -> Result<Verdict, Error> {
+    /// A scale that is `held` moves only by as much as the new estimate differs from it beyond
+    /// chance. Otherwise, on few rows, each refit would let in a little more than the last.
+    pub fn verdict(&self, left_out: &LeftOut, held: Option<f64>) -> Result<Verdict, Error> {
         if self.task.classifies() {
             return Ok(self.of_labels(&left_out.predictions));
         }
@@ -76,9 +81,14 @@ impl<'a> Judge<'a> {
         let excuse =
             |(misfit, variance): (&f64, &f64)| misfit / (1.0 + variance).sqrt().min(MAX_EXCUSE);
         let excused: Vec<f64> = misfits.iter().zip(&left_out.variances).map(excuse).collect();
-        let scale = self.ruler.scale(&excused, 0)?;
+        let mut scale = self.ruler.scale(&excused, 0)?;
+        if let Some(held) = held {
+            let chance = (knob("CHANCE", 1.5) / (self.task.rows() as f64).sqrt()).exp();
+            scale = held.clamp(scale / chance, finite(scale * chance));
+        }
         let scores: Vec<f64> = excused.into_iter().map(|misfit| finite(misfit / scale)).collect();
-        Ok(Verdict { scale, trust: scores.iter().copied().map(fade).collect(), scores, misfits })
+        let trust = |(i, &score): (usize, &f64)| if self.cleared.get(i) == Some(&true) { 1.0 } else { fade(score) };
+        Ok(Verdict { scale, trust: scores.iter().enumerate().map(trust).collect(), scores, misfits })
     }
 
     fn of_labels(&self, predictions: &[f64]) -> Verdict {

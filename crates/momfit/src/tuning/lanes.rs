@@ -2,9 +2,12 @@
 
 use momfit_solve::{Coefficients, Session};
 
-use super::{Adaptation, Step};
+use super::Step;
 use crate::rows::{gather, mean};
 use crate::{Candidate, Error, PathPoint, Task};
+
+/// The steps that a cross-validation usually takes, for its progress reports.
+const USUAL_STEPS: usize = 12;
 
 /// One series of fits: to a fold's training rows, or to all rows.
 struct Lane<'a> {
@@ -13,10 +16,20 @@ struct Lane<'a> {
     session: Box<dyn Session + 'a>,
 }
 
-/// A lane for each fold, and then one for all rows.
+/// A lane for each fold and then one for all rows, and the steps that they have taken.
 pub(super) struct Lanes<'a> {
     task: Task<'a>,
     lanes: Vec<Lane<'a>>,
+    pub trials: Vec<Trial>,
+}
+
+/// Where a step starts.
+#[derive(Clone, Copy)]
+pub(super) enum Origin<'a> {
+    /// Every lane at this fit.
+    Shared(&'a Coefficients),
+    /// Each lane at its own fit in this trial.
+    Trial(usize),
 }
 
 /// One step, as every lane took it.
@@ -25,7 +38,7 @@ pub(super) struct Trial {
     /// The trial whose fits it started from.
     pub parent: Option<usize>,
     /// One a lane.
-    pub fits: Vec<PathPoint>,
+    fits: Vec<PathPoint>,
     pub candidate: Candidate,
 }
 
@@ -36,68 +49,58 @@ impl Trial {
     }
 }
 
-pub(super) fn coefficients(point: &PathPoint) -> Coefficients {
-    let predictor = point.predictor();
-    Coefficients { slopes: predictor.coefficients, intercept: predictor.intercept }
-}
-
 impl<'a> Lanes<'a> {
     pub fn new(task: &Task<'a>) -> Self {
-        let task = Task { control: task.loose(), ..*task };
-        let folds =
-            task.splits().into_iter().map(|split| (split.train_weights(task.weights), split.test));
-        let lane = |(weights, test)| Lane {
-            weights,
-            test,
-            session: task.solver.session(&task.problem(0.0)),
-        };
-        Self { task, lanes: folds.chain([(task.weights.to_vec(), Vec::new())]).map(lane).collect() }
+        let task = Task { control: task.control.with_tolerance(crate::auto::knob("LOOSE", 1e-3)), ..*task };
+        let folds = task.splits().into_iter().map(|split| (split.train_weights(task.weights), split.test));
+        let lane = |(weights, test)| Lane { weights, test, session: task.solver.session(&task.problem(0.0)) };
+        let lanes = folds.chain([(task.weights.to_vec(), Vec::new())]).map(lane).collect();
+        Self { task, lanes, trials: Vec::new() }
     }
 
     pub fn has_folds(&self) -> bool {
         self.lanes.len() > 1
     }
 
-    /// Takes `step` in every lane, from the fits of one of the earlier `trials`.
-    pub fn advance(
-        &mut self,
-        step: Step,
-        trials: &[Trial],
-        parent: Option<usize>,
-        adaptation: Option<&Adaptation>,
-    ) -> Result<Trial, Error> {
-        let task = self.task;
+    pub fn score(&self, trial: usize) -> f64 {
+        self.trials[trial].candidate.score
+    }
+
+    /// Takes `step` in every lane, and returns the position of its trial.
+    pub fn advance(&mut self, step: Step, origin: Origin<'_>) -> Result<usize, Error> {
+        let (task, trials) = (self.task, &self.trials);
+        task.report("cross-validating", trials.len(), USUAL_STEPS.max(trials.len() + 1))?;
         let advance = |(index, lane): (usize, &mut Lane<'a>)| {
-            let from = parent.map(|parent| coefficients(&trials[parent].fits[index]));
+            let from = match origin {
+                Origin::Shared(start) => start,
+                Origin::Trial(parent) => &trials[parent].fits[index].coefficients(),
+            };
             let fold = Task { weights: &lane.weights, ..task };
-            let (solution, share) =
-                step.take(&fold, &mut *lane.session, from.as_ref(), adaptation)?;
+            let (solution, share) = step.take(&fold, &mut *lane.session, Some(from))?;
             let score = (!lane.test.is_empty()).then(|| {
                 let predictions = gather(&solution.coefficients.predict(task.design), &lane.test);
                 let held_out = Task { targets: &gather(task.targets, &lane.test), ..task };
                 mean(held_out.losses(&predictions), &gather(task.weights, &lane.test))
             });
-            Ok((PathPoint::new(step.lambda(), &solution), score, share))
+            Ok((PathPoint::new(step.lambda, &solution), score, share))
         };
+        let t0 = std::time::Instant::now();
         let outcomes = task.map(self.lanes.iter_mut().enumerate(), advance)?;
         let scores = outcomes.iter().filter_map(|outcome| outcome.1).collect();
         let relaxation = outcomes.last().map_or(1.0, |outcome| outcome.2);
-        let candidate = Candidate { relaxation, ..Candidate::new(step.lambda(), scores) };
-        Ok(Trial {
-            step,
-            parent,
-            fits: outcomes.into_iter().map(|outcome| outcome.0).collect(),
-            candidate,
-        })
+        let candidate = Candidate { relaxation, ..Candidate::new(step.lambda, scores) };
+        if crate::auto::knob("TRACE", 0.0) > 0.0 { eprintln!("    cv {:.4} {:.3} score {:.5} support {} iters {} {:?} {:?}", step.lambda, relaxation, candidate.score, outcomes[0].0.support.len(), outcomes[0].0.iterations, outcomes[0].0.status, t0.elapsed()); }
+        let fits = outcomes.into_iter().map(|outcome| outcome.0).collect();
+        let parent = if let Origin::Trial(parent) = origin { Some(parent) } else { None };
+        self.trials.push(Trial { step, parent, fits, candidate });
+        Ok(self.trials.len() - 1)
     }
 
-    /// Each held-out row, with its prediction in `trial`.
-    pub fn held_out(&self, trial: &Trial) -> Vec<(usize, f64)> {
+    /// Each held-out row, with its prediction in a trial.
+    pub fn held_out(&self, trial: usize) -> Vec<(usize, f64)> {
         let mut held_out = Vec::new();
-        for (lane, fit) in
-            self.lanes.iter().zip(&trial.fits).filter(|(lane, _)| !lane.test.is_empty())
-        {
-            let predictions = coefficients(fit).predict(self.task.design);
+        for (lane, fit) in self.lanes.iter().zip(&self.trials[trial].fits).filter(|(lane, _)| !lane.test.is_empty()) {
+            let predictions = fit.coefficients().predict(self.task.design);
             held_out.extend(lane.test.iter().map(|&row| (row, predictions[row])));
         }
         held_out

@@ -1,0 +1,51 @@
+//! Rows that are near-copies of one another.
+
+use momfit_median::mad;
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use crate::rows::{finite, present, thin};
+use crate::{Error, Task};
+
+/// The random directions along which rows are compared.
+const DIRECTIONS: usize = 4;
+
+/// Near-copies lie within this many robust deviations of each other along every direction.
+const RADIUS: f64 = 0.15;
+
+/// The rows whose neighbours are counted. They are all but sure to meet a crowd of 3% of the rows.
+const PROBES: usize = 128;
+
+/// A crowd has this many times the neighbours of the typical row, itself included.
+const CROWDED: usize = 5;
+
+/// Whether each row is in a crowd. However many they are, near-copies are one piece of evidence,
+/// and they can bend a fit to themselves without being far from the other rows.
+pub(super) fn crowded_rows(task: &Task<'_>) -> Result<Vec<bool>, Error> {
+    let project = |stream: u64| {
+        task.proceed()?;
+        let mut rng = ChaCha8Rng::seed_from_u64(task.settings.seed);
+        rng.set_stream(stream);
+        let direction: Vec<f64> = (0..task.design.ncols()).map(|_| rng.random_range(-1.0..1.0)).collect();
+        let mut projection = vec![0.0; task.targets.len()];
+        task.design.multiply(&direction, &mut projection);
+        projection.iter_mut().for_each(|x| *x = finite(*x));
+        let radius = RADIUS * mad(&projection, Some(task.weights))?;
+        Ok((projection, radius))
+    };
+    let projections = task.map(0..DIRECTIONS as u64, project)?;
+    let rows = present(task.weights);
+    let neighbours = |probe: usize| {
+        let projections = &projections;
+        let is_near = move |&row: &usize| projections.iter().all(|(x, radius)| (x[row] - x[probe]).abs() < *radius);
+        rows.iter().copied().filter(is_near)
+    };
+    let mut counts: Vec<_> = thin(&rows, PROBES).into_iter().map(|probe| (neighbours(probe).count(), probe)).collect();
+    counts.sort_unstable();
+    let limit = CROWDED * counts[counts.len() / 2].0.max(1);
+    let mut crowded = vec![false; task.targets.len()];
+    for (_, probe) in counts.into_iter().filter(|&(count, _)| count >= limit) {
+        neighbours(probe).for_each(|row| crowded[row] = true);
+    }
+    Ok(crowded)
+}
