@@ -31,7 +31,7 @@ impl Estimator for Erm {
                 let step = Step::new(lambda, task.settings.relaxation.unwrap_or(1.0));
                 step.estimate(task, None)
             }
-            None => Search::plain(task)?.finish(task, 1.0),
+            None => cross_validated(task),
         })?;
         estimate.loss_scale = loss_scale;
         Ok(match scaling {
@@ -61,6 +61,19 @@ impl Erm {
         }
         Ok(path)
     }
+}
+
+/// The fit at the lambda that predicts best.
+///
+/// The gap bounds the error of coefficients only by its root, so that the route of the search would
+/// show in their fourth digit. One more Newton step wipes it out.
+fn cross_validated(task: &Task<'_>) -> Result<Estimate, Error> {
+    let mut search = Search::plain(task)?;
+    if task.loss.is_smooth() {
+        let control = task.control.with_tolerance(task.control.tolerance.powi(2));
+        search.start = search.finish(&Task { control, ..*task }, 1.0)?.solution.coefficients;
+    }
+    search.finish(task, 1.0)
 }
 
 /// Runs `work` on scaled columns and a tuned loss, and returns its result with that scaling and

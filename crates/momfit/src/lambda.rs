@@ -16,12 +16,12 @@ const SIGN_DRAWS: u64 = 6;
 impl Task<'_> {
     /// The best fit that the norm does not penalize: the intercept, and the norm's null space.
     pub fn null_fit(&self) -> Result<Solution, Error> {
-                let p = self.design.ncols();
+        let p = self.design.ncols();
         let problem = Problem { norm: &L1::default(), ..self.problem(0.0) };
         on_basis(self, problem, &self.norm.null_space(p), &Coefficients::zeros(p))
     }
 
-/// The smallest lambda whose solution is the [`null_fit`](Self::null_fit), given as `null`.
+    /// The smallest lambda whose solution is the [`null_fit`](Self::null_fit), given as `null`.
     pub fn largest_lambda(&self, null: &Coefficients) -> f64 {
         self.pull(self.derivatives(&null.predict(self.design)))
     }

@@ -26,7 +26,8 @@ pub(super) fn crowded_rows(task: &Task<'_>) -> Result<Vec<bool>, Error> {
         task.proceed()?;
         let mut rng = ChaCha8Rng::seed_from_u64(task.settings.seed);
         rng.set_stream(stream);
-        let direction: Vec<f64> = (0..task.design.ncols()).map(|_| rng.random_range(-1.0..1.0)).collect();
+        let direction: Vec<f64> =
+            (0..task.design.ncols()).map(|_| rng.random_range(-1.0..1.0)).collect();
         let mut projection = vec![0.0; task.targets.len()];
         task.design.multiply(&direction, &mut projection);
         projection.iter_mut().for_each(|x| *x = finite(*x));
@@ -37,10 +38,13 @@ pub(super) fn crowded_rows(task: &Task<'_>) -> Result<Vec<bool>, Error> {
     let rows = present(task.weights);
     let neighbours = |probe: usize| {
         let projections = &projections;
-        let is_near = move |&row: &usize| projections.iter().all(|(x, radius)| (x[row] - x[probe]).abs() < *radius);
+        let is_near = move |&row: &usize| {
+            projections.iter().all(|(x, radius)| (x[row] - x[probe]).abs() < *radius)
+        };
         rows.iter().copied().filter(is_near)
     };
-    let mut counts: Vec<_> = thin(&rows, PROBES).into_iter().map(|probe| (neighbours(probe).count(), probe)).collect();
+    let mut counts: Vec<_> =
+        thin(&rows, PROBES).into_iter().map(|probe| (neighbours(probe).count(), probe)).collect();
     counts.sort_unstable();
     let limit = CROWDED * counts[counts.len() / 2].0.max(1);
     let mut crowded = vec![false; task.targets.len()];

@@ -66,7 +66,9 @@ impl Estimator for Auto {
         let t2 = t0.elapsed();
         let tuned = tune(&Judge { cleared: pilot.cleared.clone(), ..small.clone() }, &pilot)?;
         let growth = task.rows() as f64 / small.task.rows() as f64;
-        if sample.is_none() { judge.cleared = pilot.cleared; }
+        if sample.is_none() {
+            judge.cleared = pilot.cleared;
+        }
         let t3 = t0.elapsed();
         let mut estimate = refit(&judge, tuned, growth)?;
         if let Some(sample) = &sample {
@@ -99,7 +101,8 @@ fn screen(judge: &Judge<'_>, profile: &Profile) -> Result<Pilot, Error> {
 fn tune(judge: &Judge<'_>, pilot: &Pilot) -> Result<Tuned, Error> {
     let (mut fit, mut verdict, mut tunings) = (pilot.fit.clone(), pilot.verdict.clone(), 0);
     loop {
-        let (weights, loss) = (judge.weights(&verdict)?, judge.task.loss_at(judge.loss_scale(&verdict)));
+        let (weights, loss) =
+            (judge.weights(&verdict)?, judge.task.loss_at(judge.loss_scale(&verdict)));
         let task = Task { weights: &weights, loss: &*loss, ..judge.task };
         let (scaling, variances) = Scaling::standard(&task)?;
         let design = scaling.apply(task.design);
@@ -110,9 +113,18 @@ fn tune(judge: &Judge<'_>, pilot: &Pilot) -> Result<Tuned, Error> {
             // A label near the boundary also sways which columns are chosen, which only folds undo.
             search.held_out.iter().for_each(|&(row, u)| left_out.predictions[row] = u);
         }
-        let old = std::mem::replace(&mut verdict, judge.verdict(&left_out, Some(pilot.verdict.scale))?);
+        let old =
+            std::mem::replace(&mut verdict, judge.verdict(&left_out, Some(pilot.verdict.scale))?);
         tunings += 1;
-        if knob("TRACE", 0.0) > 0.0 { eprintln!("  tuned: scale {} -> {} support {} delta {}", old.scale, verdict.scale, search.fit.support().len(), judge.loss_scale(&verdict) / verdict.scale * 1.345); }
+        if knob("TRACE", 0.0) > 0.0 {
+            eprintln!(
+                "  tuned: scale {} -> {} support {} delta {}",
+                old.scale,
+                verdict.scale,
+                search.fit.support().len(),
+                judge.loss_scale(&verdict) / verdict.scale * 1.345
+            );
+        }
         if tunings == knob("TUNINGS", MAX_TUNINGS as f64) as usize || judge.agree(&old, &verdict) {
             return Ok(Tuned { scaling, search, verdict });
         }
@@ -134,9 +146,10 @@ fn refit(judge: &Judge<'_>, tuned: Tuned, growth: f64) -> Result<Estimate, Error
 
     let verdict = match task.classifies() {
         true => verdict,
-        false => {
-            judge.verdict(&LeftOut::new(&task, &estimate.solution.coefficients, verdict.scale), Some(verdict.scale))?
-        }
+        false => judge.verdict(
+            &LeftOut::new(&task, &estimate.solution.coefficients, verdict.scale),
+            Some(verdict.scale),
+        )?,
     };
     estimate.depths = Some(depths(&judge.task, &verdict)?);
     estimate.scores = Some((verdict.scale, verdict.scores));

@@ -62,10 +62,14 @@ pub(super) fn best(judge: &Judge<'_>) -> Result<Pilot, Error> {
     let weights = judge.usable(judge.bounded(REACH), task.weights.to_vec());
     let task = Task { loss, tunes_loss: true, weights: &weights, ridge: 0.0, ..task };
     let p = task.design.ncols();
-    let few = if p <= 64 { (knob("FEW", 2.5) * p as f64 / task.rows() as f64).min(1.0) } else { 1.0 };
+    let few =
+        if p <= 64 { (knob("FEW", 6.0) * p as f64 / task.rows() as f64).min(1.0) } else { 1.0 };
     let complexity = few * task.complexity()?;
     let (mut ordinary, crowded) = (ordinary_rows(&task)?, crowded_rows(&task)?);
-    ordinary.iter_mut().zip(crowded).for_each(|(is, crowded)| *is &= !crowded || knob("CROWD", 1.0) == 0.0);
+    ordinary
+        .iter_mut()
+        .zip(crowded)
+        .for_each(|(is, crowded)| *is &= !crowded || knob("CROWD", 1.0) == 0.0);
     let core =
         |i: usize| if ordinary[i] && judge.leverages[i] <= 2.0 * REACH { weights[i] } else { 0.0 };
     let core = judge.usable((0..weights.len()).map(core).collect(), weights.clone());
@@ -83,19 +87,35 @@ pub(super) fn best(judge: &Judge<'_>) -> Result<Pilot, Error> {
             _ => run.play(start, blocks)?,
         }
         let verdict = run.concentrate(start)?;
- Ok(Pilot { blocks, fit: run.fit, verdict, cleared: Vec::new() })
+        Ok(Pilot { blocks, fit: run.fit, verdict, cleared: Vec::new() })
     })?;
     let better = |best: Pilot, other: Pilot| {
-        if beats(judge, &other.verdict, &best.verdict, judge.task.weights, knob("BEAT", 1.0), 0.01) || beats(judge, &other.verdict, &best.verdict, &core, knob("CBEAT", 2.5), knob("CGAIN", 0.1)) { other } else { best }
+        if beats(judge, &other.verdict, &best.verdict, judge.task.weights, knob("BEAT", 1.0), 0.01)
+            || beats(
+                judge,
+                &other.verdict,
+                &best.verdict,
+                &core,
+                knob("CBEAT", 2.5),
+                knob("CGAIN", 0.1),
+            )
+        {
+            other
+        } else {
+            best
+        }
     };
     let mut pilot = pilots.into_iter().reduce(better).expect("there is a start");
     pilot.blocks = task.settings.blocks.unwrap_or(pilot.blocks);
-    if task.has_plain_residuals() && let Some(cleared) = within_tail(&judge.task, &pilot.verdict) {
+    if task.has_plain_residuals()
+        && let Some(cleared) = within_tail(&judge.task, &pilot.verdict)
+    {
         let lenient = Judge { cleared, ..judge.clone() };
         let trust = lenient.cleared.iter().map(|&cleared| f64::from(cleared)).collect();
         let weights = lenient.weights(&Verdict { trust, ..pilot.verdict.clone() })?;
         let mut run = Run::new(&lenient, task, complexity)?;
-        (run.predictions, run.fit, run.scale) = (pilot.fit.predict(task.design), pilot.fit.clone(), pilot.verdict.scale);
+        (run.predictions, run.fit, run.scale) =
+            (pilot.fit.predict(task.design), pilot.fit.clone(), pilot.verdict.scale);
         run.refit(&weights)?;
         let verdict = lenient.verdict(&run.left_out(&weights), None)?;
         if is_upheld(&verdict.misfits, &pilot.verdict.misfits, &weights) {
@@ -108,7 +128,14 @@ pub(super) fn best(judge: &Judge<'_>) -> Result<Pilot, Error> {
 
 /// Whether `challenger` predicts the rows better by a standard error, in a loss that is capped at
 /// a scale common to both.
-fn beats(judge: &Judge<'_>, challenger: &Verdict, holder: &Verdict, weights: &[f64], errors: f64, least: f64) -> bool {
+fn beats(
+    judge: &Judge<'_>,
+    challenger: &Verdict,
+    holder: &Verdict,
+    weights: &[f64],
+    errors: f64,
+    least: f64,
+) -> bool {
     let scale = challenger.scale.min(holder.scale);
     let cap = if judge.task.classifies() { OUTLIER_SCORE } else { knob("CAP", CAP) };
     let capped = |misfit: f64| (misfit / scale).min(cap).powi(2);
@@ -200,12 +227,17 @@ impl<'a> Run<'a> {
     /// The start with many blocks: a few turns of minmax MOM.
     fn play(&mut self, weights: &[f64], blocks: usize) -> Result<(), Error> {
         let minmax = Minmax { seed: self.task.settings.seed, partitions: 4, ..Minmax::new(blocks) };
-                let task = Task { weights, ..self.task };
+        let task = Task { weights, ..self.task };
         let mut game = minmax.start(&mut *self.session, &task.problem(0.0), &task.control)?;
         for _ in 0..=knob("ROUNDS", ROUNDS as f64) as usize {
-            let task = Task { loss: &*task.loss_at(self.scale * knob("PDELTA", DELTA) / Huber::EFFICIENT_DELTA), ..task };
-            game.round(&task.problem(knob("MOMLAMBDA", 1.3) * lambda(&task, self.complexity, &self.predictions)))?;
-(self.fit, self.predictions) =
+            let task = Task {
+                loss: &*task.loss_at(self.scale * knob("PDELTA", DELTA) / Huber::EFFICIENT_DELTA),
+                ..task
+            };
+            game.round(&task.problem(
+                knob("MOMLAMBDA", 1.3) * lambda(&task, self.complexity, &self.predictions),
+            ))?;
+            (self.fit, self.predictions) =
                 (game.coefficients().clone(), game.predictions().to_vec());
             self.scale = scale_of(
                 self.judge,
@@ -219,6 +251,7 @@ impl<'a> Run<'a> {
     /// Refits on the rows that the last fit trusts, until that changes little.
     fn concentrate(&mut self, start: &[f64]) -> Result<Verdict, Error> {
         let mut verdict = self.judge.verdict(&self.left_out(start), None)?;
+        let (mut lowest, mut idle) = (verdict.scale, 0);
         for _ in 0..MAX_REFITS {
             self.task.report("screening the rows", 0, 1)?;
             let weights = match self.task.classifies() {
@@ -234,11 +267,14 @@ impl<'a> Run<'a> {
             let weights = self.judge.usable(weights, start.to_vec());
             self.scale = verdict.scale;
             self.refit(&weights)?;
-            let old =
-                std::mem::replace(&mut verdict, self.judge.verdict(&self.left_out(&weights), None)?);
-            if verdict.scale > old.scale * (1.0 - knob("SETTLED", 0.03))
-                && self.judge.agree(&old, &verdict)
-            {
+            let old = std::mem::replace(
+                &mut verdict,
+                self.judge.verdict(&self.left_out(&weights), None)?,
+            );
+            idle =
+                if verdict.scale < lowest * (1.0 - knob("SETTLED", 0.03)) { 0 } else { idle + 1 };
+            lowest = lowest.min(verdict.scale);
+            if idle > 2 || (idle > 0 && self.judge.agree(&old, &verdict)) {
                 break;
             }
         }

@@ -18,7 +18,7 @@ const FADE: [f64; 2] = [2.75, 4.5];
 
 /// A residual may be excused by the uncertainty of its prediction up to this factor. Without a
 /// limit, a row far enough out would be excused whatever its target.
-const MAX_EXCUSE: f64 = 5.0;
+const MAX_EXCUSE: f64 = 2.0;
 
 /// Rows keep their full weight up to this leverage, or as far as the trusted rows reach.
 const REACH: f64 = 3.0;
@@ -78,8 +78,9 @@ impl<'a> Judge<'a> {
         }
         let misfits: Vec<f64> =
             self.task.residuals(&left_out.predictions).into_iter().map(f64::abs).collect();
-        let excuse =
-            |(misfit, variance): (&f64, &f64)| misfit / (1.0 + variance).sqrt().min(MAX_EXCUSE);
+        let excuse = |(misfit, variance): (&f64, &f64)| {
+            misfit / (1.0 + variance).sqrt().min(knob("EXCUSE", MAX_EXCUSE))
+        };
         let excused: Vec<f64> = misfits.iter().zip(&left_out.variances).map(excuse).collect();
         let mut scale = self.ruler.scale(&excused, 0)?;
         if let Some(held) = held {
@@ -87,8 +88,17 @@ impl<'a> Judge<'a> {
             scale = held.clamp(scale / chance, finite(scale * chance));
         }
         let scores: Vec<f64> = excused.into_iter().map(|misfit| finite(misfit / scale)).collect();
-        let trust = |(i, &score): (usize, &f64)| if self.cleared.get(i) == Some(&true) { 1.0 } else { fade(score) };
-        Ok(Verdict { scale, trust: scores.iter().enumerate().map(trust).collect(), scores, misfits })
+        let trust = |(i, &score): (usize, &f64)| {
+            // The excuse is all or nothing: a far row with a little weight already bends the fit.
+            let is_believed = score <= knob("FADE0", FADE[0]) || self.cleared.get(i) == Some(&true);
+            if is_believed { 1.0 } else { fade(misfits[i] / scale) }
+        };
+        Ok(Verdict {
+            scale,
+            trust: scores.iter().enumerate().map(trust).collect(),
+            scores,
+            misfits,
+        })
     }
 
     fn of_labels(&self, predictions: &[f64]) -> Verdict {

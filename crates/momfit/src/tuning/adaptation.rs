@@ -2,8 +2,8 @@
 
 use momfit_norm::{Group, L1, Norm};
 
+use crate::Error;
 use crate::auto::knob;
-use crate::{Error, Task};
 
 /// Reweights the parts that a norm switches on and off: columns, or groups of them.
 ///
@@ -66,22 +66,15 @@ impl Adaptation {
         Some(Self { parts, groups, curvature })
     }
 
-    /// A ridge term for labels, which an unpenalized fit all but separates and so overstates. It is
-    /// the Gaussian prior whose variance is the mean square of the `slopes` that were selected.
-    pub fn ridge(&self, task: &Task<'_>, slopes: &[f64]) -> f64 {
-        let squares: f64 = slopes.iter().map(|slope| slope * slope).sum();
-        if !task.classifies() || squares == 0.0 {
-            return 0.0;
-        }
-        let selected = slopes.iter().filter(|&&slope| slope != 0.0).count() as f64;
-        crate::rows::finite(knob("RIDGE", 0.5) * selected / squares / task.weights.iter().sum::<f64>())
-    }
-
     /// The norm for a fit at `lambda` that follows one with these `slopes`.
     pub fn norm(&self, slopes: &[f64], lambda: f64) -> Result<Box<dyn Norm>, Error> {
         let weight = |(part, size): (&Part, f64)| {
             let clarity = size * self.curvature * part.variance / (lambda * part.weight);
-            if clarity > 0.0 { part.weight / (1.0 + clarity * knob("CLAR", 1.0)).powf(knob("POWER", 2.0)) } else { part.weight }
+            if clarity > 0.0 {
+                part.weight / (1.0 + clarity * knob("CLAR", 1.0)).powf(knob("POWER", 2.0))
+            } else {
+                part.weight
+            }
         };
         Ok(match &self.groups {
             None => {

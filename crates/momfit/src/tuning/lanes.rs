@@ -51,9 +51,17 @@ impl Trial {
 
 impl<'a> Lanes<'a> {
     pub fn new(task: &Task<'a>) -> Self {
-        let task = Task { control: task.control.with_tolerance(crate::auto::knob("LOOSE", 1e-3)), ..*task };
-        let folds = task.splits().into_iter().map(|split| (split.train_weights(task.weights), split.test));
-        let lane = |(weights, test)| Lane { weights, test, session: task.solver.session(&task.problem(0.0)) };
+        let task = Task {
+            control: task.control.with_tolerance(crate::auto::knob("LOOSE", 1e-3)),
+            ..*task
+        };
+        let folds =
+            task.splits().into_iter().map(|split| (split.train_weights(task.weights), split.test));
+        let lane = |(weights, test)| Lane {
+            weights,
+            test,
+            session: task.solver.session(&task.problem(0.0)),
+        };
         let lanes = folds.chain([(task.weights.to_vec(), Vec::new())]).map(lane).collect();
         Self { task, lanes, trials: Vec::new() }
     }
@@ -89,7 +97,18 @@ impl<'a> Lanes<'a> {
         let scores = outcomes.iter().filter_map(|outcome| outcome.1).collect();
         let relaxation = outcomes.last().map_or(1.0, |outcome| outcome.2);
         let candidate = Candidate { relaxation, ..Candidate::new(step.lambda, scores) };
-        if crate::auto::knob("TRACE", 0.0) > 0.0 { eprintln!("    cv {:.4} {:.3} score {:.5} support {} iters {} {:?} {:?}", step.lambda, relaxation, candidate.score, outcomes[0].0.support.len(), outcomes[0].0.iterations, outcomes[0].0.status, t0.elapsed()); }
+        if crate::auto::knob("TRACE", 0.0) > 0.0 {
+            eprintln!(
+                "    cv {:.4} {:.3} score {:.5} support {} iters {} {:?} {:?}",
+                step.lambda,
+                relaxation,
+                candidate.score,
+                outcomes[0].0.support.len(),
+                outcomes[0].0.iterations,
+                outcomes[0].0.status,
+                t0.elapsed()
+            );
+        }
         let fits = outcomes.into_iter().map(|outcome| outcome.0).collect();
         let parent = if let Origin::Trial(parent) = origin { Some(parent) } else { None };
         self.trials.push(Trial { step, parent, fits, candidate });
@@ -99,7 +118,12 @@ impl<'a> Lanes<'a> {
     /// Each held-out row, with its prediction in a trial.
     pub fn held_out(&self, trial: usize) -> Vec<(usize, f64)> {
         let mut held_out = Vec::new();
-        for (lane, fit) in self.lanes.iter().zip(&self.trials[trial].fits).filter(|(lane, _)| !lane.test.is_empty()) {
+        for (lane, fit) in self
+            .lanes
+            .iter()
+            .zip(&self.trials[trial].fits)
+            .filter(|(lane, _)| !lane.test.is_empty())
+        {
             let predictions = fit.coefficients().predict(self.task.design);
             held_out.extend(lane.test.iter().map(|&row| (row, predictions[row])));
         }

@@ -36,7 +36,7 @@ const FEW_COLUMNS: usize = 64;
 pub(crate) struct Search {
     step: Step,
     /// The fit on all rows that the chosen step starts from.
-    start: Coefficients,
+    pub start: Coefficients,
     validation: Option<Validation>,
     path: Vec<PathPoint>,
     /// The loose fit that was chosen.
@@ -57,7 +57,11 @@ impl Search {
 
     /// Chooses whichever of lambda and the relaxation the user has not, starting from a `pilot`
     /// fit. The columns have these `variances`.
-    pub fn relaxed(task: &Task<'_>, pilot: &Coefficients, variances: &[f64]) -> Result<Self, Error> {
+    pub fn relaxed(
+        task: &Task<'_>,
+        pilot: &Coefficients,
+        variances: &[f64],
+    ) -> Result<Self, Error> {
         let mut walker = Walker::new(task);
         if let Some(lambda) = task.lambda {
             walker.rung(lambda, Origin::Shared(pilot))?;
@@ -71,7 +75,9 @@ impl Search {
         let lambda = knob("ANCHOR", ANCHOR) * (noise * task.complexity()?).min(top.lambda);
         let anchor = walker.rung(lambda, Origin::Shared(pilot))?;
         let adapts = walker.can_adapt();
-        let is_decisive = adapts && walker.unshrink(anchor, variances)? < anchor.score * (1.0 - knob("DECISIVE", DECISIVE));
+        let is_decisive = adapts
+            && walker.unshrink(anchor, variances)?
+                < anchor.score * (1.0 - knob("DECISIVE", DECISIVE));
         if !is_decisive || task.design.ncols() <= FEW_COLUMNS {
             let mut best = walker.follow(anchor, None)?;
             if best.plain == anchor.plain || task.settings.one_standard_error {
@@ -105,14 +111,20 @@ impl Search {
         let Walker { task, lanes, share } = walker;
         let is_plain = |trial: &Trial| matches!(trial.step.kind, Kind::Plain);
         let trials = &lanes.trials;
-        let mut path: Vec<PathPoint> = trials.iter().filter(|trial| is_plain(trial)).map(|trial| trial.whole().clone()).collect();
+        let mut path: Vec<PathPoint> = trials
+            .iter()
+            .filter(|trial| is_plain(trial))
+            .map(|trial| trial.whole().clone())
+            .collect();
         path.sort_by(|a, b| b.lambda.total_cmp(&a.lambda));
-        let allowed: Vec<usize> = (0..trials.len()).filter(|&k| share == 1.0 || !is_plain(&trials[k])).collect();
+        let allowed: Vec<usize> =
+            (0..trials.len()).filter(|&k| share == 1.0 || !is_plain(&trials[k])).collect();
         let candidates = allowed.iter().map(|&k| trials[k].candidate.clone()).collect();
         let validation = Validation::choose(candidates, task.settings.one_standard_error);
         let position = allowed[validation.chosen];
         let chosen = &trials[position];
-        let start = chosen.parent.filter(|_| !is_plain(chosen)).map_or(chosen, |parent| &trials[parent]);
+        let start =
+            chosen.parent.filter(|_| !is_plain(chosen)).map_or(chosen, |parent| &trials[parent]);
         Self {
             step: chosen.step.clone(),
             start: start.whole().coefficients(),

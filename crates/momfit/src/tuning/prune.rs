@@ -18,17 +18,24 @@ struct Piece {
 ///
 /// `precisions` has one over the variance of each coordinate, which are taken to be independent.
 pub(super) fn prune(face: &Face, precisions: &[f64], level: f64) -> Vectors {
-    let piece = |k: usize| Piece { members: vec![(k, 1.0)], coordinate: face.coordinates[k], precision: precisions[k] };
+    let piece = |k: usize| Piece {
+        members: vec![(k, 1.0)],
+        coordinate: face.coordinates[k],
+        precision: precisions[k],
+    };
     let mut pieces: BTreeMap<usize, Piece> = (0..precisions.len()).map(|k| (k, piece(k))).collect();
-    let entries = |(at, values): (&[usize], &[f64])| at.iter().copied().zip(values.iter().copied()).collect();
-    let mut walls: Vec<Vec<(usize, f64)>> = face.walls.iter().filter(|wall| wall.0.len() <= 2).map(entries).collect();
+    let entries =
+        |(at, values): (&[usize], &[f64])| at.iter().copied().zip(values.iter().copied()).collect();
+    let mut walls: Vec<Vec<(usize, f64)>> =
+        face.walls.iter().filter(|wall| wall.0.len() <= 2).map(entries).collect();
     loop {
         walls.retain(|wall| !wall.is_empty());
         let distance = |wall: &[(usize, f64)]| {
             let gap: f64 = wall.iter().map(|(k, a)| a * pieces[k].coordinate).sum();
             gap.abs() / wall.iter().map(|(k, a)| a * a / pieces[k].precision).sum::<f64>().sqrt()
         };
-        let nearest = walls.iter().map(|wall| distance(wall)).zip(0..).min_by(|a, b| a.0.total_cmp(&b.0));
+        let nearest =
+            walls.iter().map(|wall| distance(wall)).zip(0..).min_by(|a, b| a.0.total_cmp(&b.0));
         let Some((_, nearest)) = nearest.filter(|&(distance, _)| distance < level) else { break };
         let wall = walls.swap_remove(nearest);
         let (gone, factor) = wall[0];
@@ -54,7 +61,8 @@ impl Piece {
     fn absorb(&mut self, other: Self, ratio: f64) {
         let precision = self.precision + ratio * ratio * other.precision;
         if precision > 0.0 {
-            let pull = self.precision * self.coordinate + ratio * other.precision * other.coordinate;
+            let pull =
+                self.precision * self.coordinate + ratio * other.precision * other.coordinate;
             (self.coordinate, self.precision) = (pull / precision, precision);
         }
         self.members.extend(other.members.into_iter().map(|(k, factor)| (k, ratio * factor)));

@@ -11,7 +11,12 @@ use crate::{Error, Task};
 pub(super) const SLIGHT: f64 = 0.03;
 
 /// Refits on the face of `plain`, under a `share` of its penalty.
-pub(super) fn on_face(task: &Task<'_>, lambda: f64, share: f64, plain: &Coefficients) -> Result<Solution, Error> {
+pub(super) fn on_face(
+    task: &Task<'_>,
+    lambda: f64,
+    share: f64,
+    plain: &Coefficients,
+) -> Result<Solution, Error> {
     let support = plain.support();
     if let Some(norm) = task.norm.restrict(&support).filter(|_| !task.norm.shares_scale()) {
         let problem = Problem { norm: &*norm, ..task.problem(share * lambda) };
@@ -27,24 +32,36 @@ pub(super) fn on_face(task: &Task<'_>, lambda: f64, share: f64, plain: &Coeffici
 }
 
 /// Refits on what is left of the face of `relaxed` when it is pruned at `level`.
-pub(super) fn on_pruned_face(task: &Task<'_>, lambda: f64, level: f64, relaxed: &Coefficients) -> Result<Solution, Error> {
+pub(super) fn on_pruned_face(
+    task: &Task<'_>,
+    lambda: f64,
+    level: f64,
+    relaxed: &Coefficients,
+) -> Result<Solution, Error> {
     let Some(face) = task.norm.face(&relaxed.slopes) else {
         return on_face(task, lambda, SLIGHT, relaxed);
     };
     let (shares, mut precisions) = (shares(task.weights), Vec::new());
     Span::new(task.design, &face.basis).visit(0..face.basis.len(), &mut |_, column| {
         let (mean, square) = column.moments(&shares, 0.0);
-        precisions.push((square - if task.settings.intercept { mean * mean } else { 0.0 }).max(0.0));
+        precisions
+            .push((square - if task.settings.intercept { mean * mean } else { 0.0 }).max(0.0));
     });
     under_ridge(task, SLIGHT * lambda, &prune(&face, &precisions, level), relaxed)
 }
 
 /// Fits on the span of `basis`, with a ridge term that pulls on `from` as hard as `lambda` times
 /// the norm does. That needs no prox on the span.
-fn under_ridge(task: &Task<'_>, lambda: f64, basis: &Vectors, from: &Coefficients) -> Result<Solution, Error> {
+fn under_ridge(
+    task: &Task<'_>,
+    lambda: f64,
+    basis: &Vectors,
+    from: &Coefficients,
+) -> Result<Solution, Error> {
     let squares: f64 = from.slopes.iter().map(|slope| slope * slope).sum();
     let pull = if squares > 0.0 { task.norm.value(&from.slopes) / squares } else { 0.0 };
-    let problem = Problem { norm: &L1::default(), ridge: task.ridge + lambda * pull, ..task.problem(0.0) };
+    let problem =
+        Problem { norm: &L1::default(), ridge: task.ridge + lambda * pull, ..task.problem(0.0) };
     let mut units = Vectors::default();
     for (columns, values) in basis.iter() {
         let length = values.iter().map(|value| value * value).sum::<f64>().sqrt();
@@ -54,7 +71,12 @@ fn under_ridge(task: &Task<'_>, lambda: f64, basis: &Vectors, from: &Coefficient
 }
 
 /// Solves `problem` for the coordinates of the slopes in an orthonormal `basis`.
-pub(crate) fn on_basis(task: &Task<'_>, problem: Problem<'_>, basis: &Vectors, from: &Coefficients) -> Result<Solution, Error> {
+pub(crate) fn on_basis(
+    task: &Task<'_>,
+    problem: Problem<'_>,
+    basis: &Vectors,
+    from: &Coefficients,
+) -> Result<Solution, Error> {
     let problem = Problem { design: &Span::new(task.design, basis), ..problem };
     let start = Coefficients { slopes: basis.dots(&from.slopes), intercept: from.intercept };
     let mut solution = task.solver.solve(&problem, Some(&start), &task.control)?;

@@ -44,12 +44,16 @@ impl Step {
         let lambda = self.lambda;
         let problem = task.problem(lambda);
         match (&self.kind, from) {
-            (&Kind::Relaxed(share), Some(from)) => Ok((relax::on_face(task, lambda, share, from)?, share)),
-            (&Kind::Pruned(level), Some(from)) => Ok((relax::on_pruned_face(task, lambda, level, from)?, relax::SLIGHT)),
+            (&Kind::Relaxed(share), Some(from)) => {
+                Ok((relax::on_face(task, lambda, share, from)?, share))
+            }
+            (&Kind::Pruned(level), Some(from)) => {
+                Ok((relax::on_pruned_face(task, lambda, level, from)?, relax::SLIGHT))
+            }
             (Kind::Adaptive(adaptation), Some(from)) => {
                 let norm = adaptation.norm(&from.slopes, lambda)?;
-                let ridge = task.ridge + adaptation.ridge(task, &from.slopes);
-                let problem = Problem { norm: &*norm, ridge, ..problem };
+
+                let problem = Problem { norm: &*norm, ..problem };
                 let solution = session.solve(&problem, Some(from), &task.control)?;
                 let slopes = &solution.coefficients.slopes;
                 let share = (norm.value(slopes) / task.norm.value(slopes)).min(1.0);
@@ -60,7 +64,11 @@ impl Step {
     }
 
     /// The step as a whole estimate. A relaxed step first makes its plain fit.
-    pub fn estimate(&self, task: &Task<'_>, from: Option<&Coefficients>) -> Result<Estimate, Error> {
+    pub fn estimate(
+        &self,
+        task: &Task<'_>,
+        from: Option<&Coefficients>,
+    ) -> Result<Estimate, Error> {
         let problem = task.problem(self.lambda);
         let mut session = task.solver.session(&problem);
         let plain = match self.kind {

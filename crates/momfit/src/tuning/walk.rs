@@ -20,6 +20,10 @@ const STEEP: f64 = 0.15;
 /// A step that lowers the held-out loss by less than this share gains nothing.
 const GAIN: f64 = 1e-4;
 
+/// Classes that can be separated gain a little at every step, without end. Their walk stops at a
+/// gain below this share of the null model's loss.
+const SEPARATED: f64 = 1e-3;
+
 /// A held-out loss is clearly above another by this share.
 pub(super) const CLEARLY: f64 = 0.02;
 
@@ -73,7 +77,11 @@ impl Record {
 
 impl<'a> Walker<'a> {
     pub fn new(task: &Task<'a>) -> Self {
-        Self { task: *task, lanes: Lanes::new(task), share: task.settings.relaxation.unwrap_or(1.0) }
+        Self {
+            task: *task,
+            lanes: Lanes::new(task),
+            share: task.settings.relaxation.unwrap_or(1.0),
+        }
     }
 
     /// Fits one lambda.
@@ -97,7 +105,8 @@ impl<'a> Walker<'a> {
     pub fn follow(&mut self, start: Rung, top: Option<Rung>) -> Result<Rung, Error> {
         let (mut rung, mut best) = (start, start);
         let mut record = Record { best: start.score, idle: 0 };
-        let (stride, ceiling) = top.map_or((STRIDE, f64::INFINITY), |top| (1.0 / STRIDE, top.lambda * STRIDE));
+        let (stride, ceiling) =
+            top.map_or((STRIDE, f64::INFINITY), |top| (1.0 / STRIDE, top.lambda * STRIDE));
         let is_from_top = start.plain == 0;
         let mut is_steep = is_from_top;
         for _ in 0..MAX_STEPS {
@@ -106,9 +115,18 @@ impl<'a> Walker<'a> {
                 break;
             }
             rung = self.rung(lambda, Origin::Trial(rung.plain))?;
-            is_steep = rung.score < best.score * (1.0 - STEEP) || (top.is_none() && (rung.score / best.score - 1.0).abs() < knob("FLAT", 0.005));
-            if rung.score < best.score {
+            is_steep = rung.score < best.score * (1.0 - STEEP)
+                || (top.is_none() && (rung.score / best.score - 1.0).abs() < knob("FLAT", 0.005));
+            let gain = best.score - rung.score;
+            if gain > 0.0 {
                 best = rung;
+            }
+            let null = self.lanes.score(0);
+            if self.task.classifies()
+                && rung.score < null / 2.0
+                && (0.0..SEPARATED * null).contains(&gain)
+            {
+                break;
             }
             if !record.goes_on(rung.score, if is_from_top { 2 } else { 1 }) {
                 break;
@@ -134,14 +152,17 @@ impl<'a> Walker<'a> {
                 None => self.relax(rung, noise / curvature / (self.task.rows() as f64).sqrt())?,
             }
         }
-        Ok((first..self.lanes.trials.len()).map(|trial| self.lanes.score(trial)).fold(f64::INFINITY, f64::min))
+        Ok((first..self.lanes.trials.len())
+            .map(|trial| self.lanes.score(trial))
+            .fold(f64::INFINITY, f64::min))
     }
 
     /// Adaptive fits at rising lambdas, each weighted by the one before.
     fn adapt(&mut self, rung: Rung, adaptation: Arc<Adaptation>, noise: f64) -> Result<(), Error> {
         let unweighted = adaptation.norm(&vec![0.0; self.task.design.ncols()], 1.0)?;
         let lambda0 = noise * Task { norm: &*unweighted, ..self.task }.complexity()?;
-        let (mut trial, mut lambda) = (rung.plain, rung.lambda.max(knob("FIRST", FIRST_ADAPTIVE) * lambda0));
+        let (mut trial, mut lambda) =
+            (rung.plain, rung.lambda.max(knob("FIRST", FIRST_ADAPTIVE) * lambda0));
         let mut record = Record { best: f64::INFINITY, idle: 0 };
         let strikes = if self.task.settings.one_standard_error { PATIENCE } else { 1 };
         for _ in 0..MAX_STEPS {
@@ -166,7 +187,10 @@ impl<'a> Walker<'a> {
         let slopes = self.lanes.trials[trial].whole().coefficients().slopes;
         if self.task.norm.face(&slopes).is_some_and(|face| !face.walls.is_empty()) {
             for level in PRUNINGS {
-                trial = self.lanes.advance(Step { lambda, kind: Kind::Pruned(level * error) }, Origin::Trial(trial))?;
+                trial = self.lanes.advance(
+                    Step { lambda, kind: Kind::Pruned(level * error) },
+                    Origin::Trial(trial),
+                )?;
             }
         }
         Ok(())
@@ -175,13 +199,15 @@ impl<'a> Walker<'a> {
     /// The size of the loss's derivatives on the held-out rows of a trial, and the curvature that
     /// goes with it. The curvature is inferred, so that a loss with a kink has one too.
     fn noise_and_curvature(&self, trial: usize) -> Result<(f64, f64), Error> {
-        let (rows, predictions): (Vec<usize>, Vec<f64>) = self.lanes.held_out(trial).into_iter().unzip();
-        let (targets, weights) = (gather(self.task.targets, &rows), gather(self.task.weights, &rows));
+        let (rows, predictions): (Vec<usize>, Vec<f64>) =
+            self.lanes.held_out(trial).into_iter().unzip();
+        let (targets, weights) =
+            (gather(self.task.targets, &rows), gather(self.task.weights, &rows));
         let task = Task { targets: &targets, weights: &weights, ..self.task };
         let noise = root_mean_square(&task.derivatives(&predictions), &weights);
         Ok(match task.has_plain_residuals() {
             true => (noise, noise / Ruler::new(&task).scale(&task.residuals(&predictions), 0)?),
-            false => (noise, noise * noise),
+            false => (noise, knob("UNDER", 2.5) * noise * noise),
         })
     }
 }
