@@ -1,7 +1,6 @@
 //! Regularized empirical risk minimization.
 
 use momfit_median::{MAD_TO_SIGMA, median};
-use momfit_solve::{Coefficients, Solution, Status};
 
 use crate::residuals::EXACT_FIT;
 use crate::rows::{gather, present};
@@ -31,7 +30,7 @@ impl Estimator for Erm {
                 let step = Step::new(lambda, task.settings.relaxation.unwrap_or(1.0));
                 step.estimate(task, None)
             }
-            None => cross_validated(task),
+            None => Search::plain(task)?.finish(task, 1.0),
         })?;
         estimate.loss_scale = loss_scale;
         Ok(match scaling {
@@ -61,19 +60,6 @@ impl Erm {
         }
         Ok(path)
     }
-}
-
-/// The fit at the lambda that predicts best.
-///
-/// The gap bounds the error of coefficients only by its root, so that the route of the search would
-/// show in their fourth digit. One more Newton step wipes it out.
-fn cross_validated(task: &Task<'_>) -> Result<Estimate, Error> {
-    let mut search = Search::plain(task)?;
-    if task.loss.is_smooth() {
-        let control = task.control.with_tolerance(task.control.tolerance.powi(2));
-        search.start = search.finish(&Task { control, ..*task }, 1.0)?.solution.coefficients;
-    }
-    search.finish(task, 1.0)
 }
 
 /// Runs `work` on scaled columns and a tuned loss, and returns its result with that scaling and
@@ -140,16 +126,7 @@ pub(crate) fn constant_fit(task: &Task<'_>) -> Result<Option<Estimate>, Error> {
         return Ok(None);
     }
     task.design.check_finite()?;
-    let coefficients =
-        Coefficients { intercept: level, ..Coefficients::zeros(task.design.ncols()) };
-    let solution = Solution {
-        coefficients,
-        objective: 0.0,
-        dual_gap: 0.0,
-        iterations: 0,
-        status: Status::Converged,
-    };
-    let mut estimate = Estimate::new(task.design, solution, 0.0);
+    let mut estimate = Estimate::constant(task, level);
     estimate.blocks = task.settings.blocks.unwrap_or(1);
     Ok(Some(estimate))
 }

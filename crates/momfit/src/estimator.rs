@@ -1,6 +1,6 @@
 //! The [`Estimator`] trait.
 
-use momfit_solve::{Coefficients, Design, Solution};
+use momfit_solve::{Coefficients, Design, Solution, Status};
 
 use crate::tournament::Record;
 use crate::{Error, PathPoint, Scaling, Task, Validation};
@@ -84,6 +84,16 @@ impl Estimate {
             iterates: Vec::new(),
             tournament: None,
         }
+    }
+
+    /// The estimate of a constant that fits the trusted rows exactly.
+    pub(crate) fn constant(task: &Task<'_>, level: f64) -> Self {
+        let coefficients =
+            Coefficients { intercept: level, ..Coefficients::zeros(task.design.ncols()) };
+        let status = Status::Converged;
+        let solution =
+            Solution { coefficients, objective: 0.0, dual_gap: 0.0, iterations: 0, status };
+        Self::new(task.design, solution, 0.0)
     }
 
     /// The same estimate for the columns as they were before `scaling`.

@@ -11,7 +11,14 @@ use crate::tuning::on_basis;
 use crate::{Error, Task};
 
 /// Draws of random signs behind lambda0. The dual norm of a draw varies by about a tenth.
-const SIGN_DRAWS: u64 = 6;
+const SIGN_DRAWS: usize = 6;
+
+/// On a small design a draw varies far more and costs next to nothing, so there are more of them:
+/// enough to read this many entries, and at most [`MAX_SIGN_DRAWS`].
+const SIGN_ENTRIES: usize = 1 << 14;
+
+/// See [`SIGN_ENTRIES`].
+const MAX_SIGN_DRAWS: usize = 128;
 
 impl Task<'_> {
     /// The best fit that the norm does not penalize: the intercept, and the norm's null space.
@@ -40,7 +47,9 @@ impl Task<'_> {
             Ok(self
                 .pull(rows.map(|(&d, &w)| if w > 0.0 && rng.random() { -d } else { d }).collect()))
         };
-        Ok(median_in_place(&mut self.map(0..SIGN_DRAWS, draw)?))
+        let entries = self.rows() * self.design.ncols().max(1);
+        let draws = (SIGN_ENTRIES / entries.max(1)).clamp(SIGN_DRAWS, MAX_SIGN_DRAWS);
+        Ok(median_in_place(&mut self.map(0..draws as u64, draw)?))
     }
 
     /// [`lambda0`](Self::lambda0) for derivatives of size 1.

@@ -36,6 +36,7 @@ pub struct Ruler {
     /// The number of rows that `rows` stands for.
     population: usize,
     floor: f64,
+    has_majority_atom: bool,
 }
 
 impl Ruler {
@@ -49,9 +50,15 @@ impl Ruler {
             rows.retain(|&row| task.targets[row] != atom);
         }
         let spread = typical_deviation(sample, centre).unwrap_or(centre.abs().max(1.0));
+        let has_majority_atom = 2 * rows.len() < population;
         let rows = thin(&rows, SAMPLE);
         let floor = (EXACT_FIT * spread).max(f64::MIN_POSITIVE);
-        Self { weights: gather(task.weights, &rows), rows, population, floor }
+        Self { weights: gather(task.weights, &rows), rows, population, floor, has_majority_atom }
+    }
+
+    /// Whether most targets are one value, so that the others are all that there is to predict.
+    pub(crate) fn has_majority_atom(&self) -> bool {
+        self.has_majority_atom
     }
 
     /// The standard deviation of the bulk of `residuals`, which gross ones do not inflate.

@@ -12,6 +12,12 @@ use crate::{Error, Settings, Split};
 /// below the noise in a held-out score.
 const LOOSE_TOLERANCE: f64 = 1e-3;
 
+/// The same on a small task, where it keeps the solver's route from showing in the result.
+const SMALL_TOLERANCE: f64 = 1e-6;
+
+/// The most cells of a small task.
+const SMALL: usize = 10_000;
+
 /// A checked problem, with its targets in units that suit the solver.
 ///
 /// It only borrows, so a variant is one line: `Task { design: &*scaled, ..*task }`.
@@ -101,9 +107,18 @@ impl<'a> Task<'a> {
         self.settings.folds.splits(self.weights, labels, self.settings.seed)
     }
 
+    /// Whether the design is so small that precision costs next to nothing.
+    pub(crate) fn is_small(&self) -> bool {
+        self.rows().saturating_mul(self.design.ncols()) <= SMALL
+    }
+
     /// The stopping rule of a solve that only guides a choice.
     pub fn loose(&self) -> Control<'a> {
-        self.control.with_tolerance(LOOSE_TOLERANCE)
+        self.control.with_tolerance(if self.is_small() {
+            crate::auto::knob("SMALLTOL", SMALL_TOLERANCE)
+        } else {
+            crate::auto::knob("LOOSE", LOOSE_TOLERANCE)
+        })
     }
 
     /// Runs `work` on each item, on the threads of the fit, and keeps their order.

@@ -18,8 +18,8 @@ const ITERATIONS: usize = 4;
 /// A row stands apart beyond this many robust deviations.
 const APART: f64 = 3.5;
 
-/// Whether each row is ordinary along the leading principal directions of the weighted rows.
-pub(super) fn ordinary_rows(task: &Task<'_>) -> Result<Vec<bool>, Error> {
+/// Whether each row stands apart along the leading principal directions of the weighted rows.
+pub(super) fn rows_apart(task: &Task<'_>) -> Result<Vec<bool>, Error> {
     let mut rng = ChaCha8Rng::seed_from_u64(task.settings.seed);
     let mut projections = vec![vec![0.0; task.targets.len()]; DIRECTIONS.min(task.design.ncols())];
     for projection in &mut projections {
@@ -32,18 +32,15 @@ pub(super) fn ordinary_rows(task: &Task<'_>) -> Result<Vec<bool>, Error> {
         projections = task.map(projections, |projection| iterate(task, &projection))?;
     }
     orthonormalize(&mut projections, task.weights);
-    let mut ordinary = vec![true; task.targets.len()];
+    let mut apart = vec![false; task.targets.len()];
     for projection in projections {
         let centre = median(&projection, Some(task.weights))?;
         let limit = APART * mad(&projection, Some(task.weights))?;
         if limit > 0.0 {
-            ordinary
-                .iter_mut()
-                .zip(projection)
-                .for_each(|(is, x)| *is &= (x - centre).abs() <= limit);
+            apart.iter_mut().zip(projection).for_each(|(is, x)| *is |= (x - centre).abs() > limit);
         }
     }
-    Ok(ordinary)
+    Ok(apart)
 }
 
 /// Multiplies by `X X' W`.

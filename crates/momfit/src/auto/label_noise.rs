@@ -43,8 +43,7 @@ impl LabelNoise {
         let count = total * total / rows.weights.iter().map(|weight| weight * weight).sum::<f64>();
         let start = Self { rate: 0.0, gain: 1.0, offset: 0.0, positive_share };
         let (mut model, clean) = start.calibrated(rows);
-        let (mut best, mut lowest, mut previous) =
-            (model, clean - super::knob("EVIDENCE", EVIDENCE) / count, clean);
+        let (mut best, mut lowest, mut previous) = (model, clean - EVIDENCE / count, clean);
         for rate in RATES {
             // A few gross rows flatten the clean model, so that it is no start for the others.
             let gain = model.gain.max(start.gain);

@@ -1,16 +1,19 @@
 //! The default fit: a high-breakdown start, then an efficient refit.
 
 mod appeal;
+mod atom;
 mod crowds;
 mod directions;
 mod influence;
 mod label_noise;
 mod pilot;
+mod run;
 mod sample;
 mod tails;
 mod verdict;
 
 use momfit_median::Blocks;
+use momfit_solve::Minmax;
 
 use influence::LeftOut;
 use pilot::Pilot;
@@ -18,7 +21,7 @@ use sample::Sample;
 use verdict::{Judge, Verdict};
 
 use crate::tuning::Search;
-use crate::{Error, Estimate, Estimator, Profile, Scaling, Settings, Task};
+use crate::{Error, Estimate, Estimator, OUTLIER_SCORE, Profile, Scaling, Settings, Task};
 
 pub(crate) fn knob(name: &str, default: f64) -> f64 {
     static KNOBS: std::sync::OnceLock<Vec<(String, f64)>> = std::sync::OnceLock::new();
@@ -32,7 +35,11 @@ pub(crate) fn knob(name: &str, default: f64) -> f64 {
 
 /// The most times that lambda is chosen. It is chosen again when its fit changes which rows are
 /// trusted, as it does under noisy labels.
-const MAX_TUNINGS: usize = 3;
+const MAX_TUNINGS: usize = 4;
+
+/// Depths are taken over at least this many blocks an outlier, so that the central ones are clean,
+/// and at least a third as many as there are rows, so that a block says something of each row in it.
+const BLOCKS_AN_OUTLIER: usize = 4;
 
 /// The partitions behind each row's depth.
 const DEPTH_PARTITIONS: usize = 16;
@@ -56,24 +63,26 @@ impl Estimator for Auto {
         let t0 = std::time::Instant::now();
         task.report("scaling", 0, 1)?;
         let profile = Profile::new(task)?;
-        let sample = Sample::new(task, &profile);
-        let mut judge = Judge::new(task, profile.leverages());
-        let of_sample =
-            sample.as_ref().map(|sample| Judge::new(&sample.task(task), &sample.leverages));
-        let small = of_sample.as_ref().unwrap_or(&judge);
         let t1 = t0.elapsed();
-        let pilot = screen(small, &profile)?;
+        // A huge table is screened and tuned on a sample, and only refitted on all rows.
+        let sample = Sample::new(task, &profile);
+        let (small, leverages) = match &sample {
+            Some(sample) => (sample.task(task), &sample.leverages[..]),
+            None => (*task, profile.leverages()),
+        };
+        let pilot = screen(&small, leverages, &profile)?;
         let t2 = t0.elapsed();
-        let tuned = tune(&Judge { cleared: pilot.cleared.clone(), ..small.clone() }, &pilot)?;
-        let growth = task.rows() as f64 / small.task.rows() as f64;
-        if sample.is_none() {
-            judge.cleared = pilot.cleared;
-        }
+        let tuned = tune(&Judge::new(&small, leverages, pilot.tail), &pilot)?;
         let t3 = t0.elapsed();
-        let mut estimate = refit(&judge, tuned, growth)?;
+        let mut estimate = match atom::constant(task, tuned.search.validation.as_ref())? {
+            Some(constant) => constant,
+            None => refit(&Judge::new(task, profile.leverages(), pilot.tail), tuned, small.rows())?,
+        };
         if let Some(sample) = &sample {
             estimate.held_out.iter_mut().for_each(|(row, _)| *row = sample.origin(*row));
         }
+        estimate.depths =
+            estimate.scores.as_ref().map(|(_, scores)| depths(task, scores)).transpose()?;
         estimate.blocks = pilot.blocks;
         if knob("TIME", 0.0) > 0.0 {
             eprintln!(
@@ -88,12 +97,13 @@ impl Estimator for Auto {
 }
 
 /// Runs the pilots. They only judge rows, so they scale the columns whatever the user has set.
-fn screen(judge: &Judge<'_>, profile: &Profile) -> Result<Pilot, Error> {
-    let settings = Settings { standardize: true, ..judge.task.settings.clone() };
-    let task = Task { settings: &settings, ..judge.task };
+fn screen(task: &Task<'_>, leverages: &[f64], profile: &Profile) -> Result<Pilot, Error> {
+    task.report("screening the rows", 0, 1)?;
+    let settings = Settings { standardize: true, ..task.settings.clone() };
+    let task = Task { settings: &settings, ..*task };
     let scaling = profile.scaling(&task);
     let design = scaling.apply(task.design);
-    let pilot = pilot::best(&Judge::new(&Task { design: &*design, ..task }, judge.leverages))?;
+    let pilot = pilot::best(&Judge::new(&Task { design: &*design, ..task }, leverages, 0.0))?;
     Ok(Pilot { fit: scaling.restore(&pilot.fit), ..pilot })
 }
 
@@ -102,12 +112,12 @@ fn tune(judge: &Judge<'_>, pilot: &Pilot) -> Result<Tuned, Error> {
     let (mut fit, mut verdict, mut tunings) = (pilot.fit.clone(), pilot.verdict.clone(), 0);
     loop {
         let (weights, loss) =
-            (judge.weights(&verdict)?, judge.task.loss_at(judge.loss_scale(&verdict)));
+            (judge.weights(&verdict), judge.task.loss_at(judge.loss_scale(&verdict)));
         let task = Task { weights: &weights, loss: &*loss, ..judge.task };
         let (scaling, variances) = Scaling::standard(&task)?;
         let design = scaling.apply(task.design);
         let task = Task { design: &*design, ..task };
-        let search = Search::relaxed(&task, &scaling.adopt(&fit), &variances)?;
+        let search = Search::relaxed(&task, &scaling.convert(&fit), &variances)?;
         let mut left_out = LeftOut::new(&task, &search.fit, verdict.scale);
         if task.classifies() {
             // A label near the boundary also sways which columns are chosen, which only folds undo.
@@ -125,22 +135,23 @@ fn tune(judge: &Judge<'_>, pilot: &Pilot) -> Result<Tuned, Error> {
                 judge.loss_scale(&verdict) / verdict.scale * 1.345
             );
         }
-        if tunings == knob("TUNINGS", MAX_TUNINGS as f64) as usize || judge.agree(&old, &verdict) {
+        if tunings == MAX_TUNINGS || judge.agree(&old, &verdict) {
             return Ok(Tuned { scaling, search, verdict });
         }
         fit = scaling.restore(&search.fit);
     }
 }
 
-/// The last, tight fit on all trusted rows, which are `growth` times those it was tuned on.
-fn refit(judge: &Judge<'_>, tuned: Tuned, growth: f64) -> Result<Estimate, Error> {
+/// The last, tight fit on all trusted rows. It was tuned on `tuned_rows` rows.
+fn refit(judge: &Judge<'_>, tuned: Tuned, tuned_rows: usize) -> Result<Estimate, Error> {
+    let growth = judge.task.rows() as f64 / tuned_rows as f64;
     let design = tuned.scaling.apply(judge.task.design);
     let task = Task { design: &*design, ..judge.task };
     let verdict = match growth > 1.0 {
         true => judge.verdict(&LeftOut::unseen(&task, &tuned.search.fit), None)?,
         false => tuned.verdict,
     };
-    let (weights, loss_scale) = (judge.weights(&verdict)?, judge.loss_scale(&verdict));
+    let (weights, loss_scale) = (judge.weights(&verdict), judge.loss_scale(&verdict));
     let task = Task { weights: &weights, loss: &*task.loss_at(loss_scale), ..task };
     let mut estimate = tuned.search.finish(&task, growth)?;
 
@@ -151,15 +162,18 @@ fn refit(judge: &Judge<'_>, tuned: Tuned, growth: f64) -> Result<Estimate, Error
             Some(verdict.scale),
         )?,
     };
-    estimate.depths = Some(depths(&judge.task, &verdict)?);
+
     estimate.scores = Some((verdict.scale, verdict.scores));
     estimate.loss_scale = loss_scale;
     Ok(estimate.unscale(&tuned.scaling))
 }
 
 /// How often each row's block is central in its squared outlier score.
-fn depths(task: &Task<'_>, verdict: &Verdict) -> Result<Vec<f64>, Error> {
-    let mut blocks = Blocks::weighted(task.weights, task.rows().div_ceil(3), task.settings.seed)?;
-    let squares: Vec<f64> = verdict.scores.iter().map(|score| score * score).collect();
-    Ok(blocks.depth(&squares, 0.35, DEPTH_PARTITIONS)?)
+fn depths(task: &Task<'_>, scores: &[f64]) -> Result<Vec<f64>, Error> {
+    let outliers =
+        scores.iter().zip(task.weights).filter(|&(&s, &w)| s > OUTLIER_SCORE && w > 0.0).count();
+    let count = (BLOCKS_AN_OUTLIER * outliers).clamp(task.rows().div_ceil(3), task.rows());
+    let mut blocks = Blocks::weighted(task.weights, count, task.settings.seed)?;
+    let squares: Vec<f64> = scores.iter().map(|score| score * score).collect();
+    Ok(blocks.depth(&squares, Minmax::new(count).band, DEPTH_PARTITIONS)?)
 }

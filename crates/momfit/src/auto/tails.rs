@@ -4,9 +4,11 @@ use momfit_loss::Huber;
 
 use crate::rows::mean;
 
-/// The deltas to choose from, in residual scales: from nearly the absolute loss, which suits
-/// heavy tails, to nearly the squared loss, which suits Gaussian noise.
-const DELTAS: [f64; 3] = [0.4, 0.8, 2.2];
+/// A delta, in residual scales, that suits heavy tails.
+const NARROW_DELTA: f64 = 0.7;
+
+/// A delta that suits Gaussian noise.
+pub(super) const WIDE_DELTA: f64 = 2.2;
 
 /// The slope of the influence is measured over this many scales to either side.
 const WINDOW: f64 = 0.3;
@@ -24,10 +26,9 @@ pub(super) fn best_delta(scores: &[f64], weights: &[f64], trust: impl Fn(f64) ->
         power / mean(scores.iter().map(slope), weights).max(f64::EPSILON).powi(2)
     };
     let rows = weights.iter().filter(|&&weight| weight > 0.0).count() as f64;
-    let usual = (
-        Huber::EFFICIENT_DELTA,
-        variance(Huber::EFFICIENT_DELTA) * (1.0 - super::knob("MARGIN", MARGIN) / rows.sqrt()),
-    );
-    let others = DELTAS.map(|delta| (delta, variance(delta)));
+    let usual =
+        (Huber::EFFICIENT_DELTA, variance(Huber::EFFICIENT_DELTA) * (1.0 - MARGIN / rows.sqrt()));
+    let others =
+        [super::knob("DLOW", NARROW_DELTA), WIDE_DELTA].map(|delta| (delta, variance(delta)));
     others.into_iter().fold(usual, |best, other| if other.1 < best.1 { other } else { best }).0
 }

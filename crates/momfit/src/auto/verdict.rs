@@ -6,7 +6,7 @@ use momfit_median::quantile;
 use super::influence::LeftOut;
 use super::knob;
 use super::label_noise::{LabelNoise, Labelled};
-use super::tails::best_delta;
+use super::tails::{WIDE_DELTA, best_delta};
 use crate::residuals::label_score;
 use crate::rows::{finite, gather, mean, present, product, thin};
 use crate::scaling::leverage_weight;
@@ -33,7 +33,26 @@ const ABSURD: f64 = 1e3;
 /// A label says nothing that could clear a row with this leverage.
 const UNVERIFIABLE: f64 = 100.0;
 
-/// The rows that the noise of the labels is estimated from.
+/// The trusted rows reach this multiple of the leverage that all but a twentieth of them stay under.
+const TRUSTED_REACH: f64 = 2.0;
+
+/// Over the root of the number of rows, the error in the logarithm of a scale that chance explains.
+const CHANCE: f64 = 1.5;
+
+/// Two verdicts agree if the trust in a row differs by less than this on average, and their scales
+/// by less than the factor [`SAME_SCALE`].
+const SAME_TRUST: f64 = 0.03;
+
+/// The same for labels, each refit of which moves the trust only part of the way.
+const SAME_LABEL_TRUST: f64 = 0.01;
+
+/// See [`SAME_TRUST`].
+const SAME_SCALE: f64 = 1.3;
+
+/// A class with less than this share of the weight is as good as lost.
+const LOST_CLASS: f64 = 1e-9;
+
+/// The rows that the noise of the labels, or the tails of the residuals, is estimated from.
 const SAMPLE: usize = 20_000;
 
 /// Judges the rows of one task by their out-of-sample predictions.
@@ -42,8 +61,8 @@ pub(super) struct Judge<'a> {
     pub task: Task<'a>,
     pub leverages: &'a [f64],
     pub ruler: Ruler,
-    /// The rows that are trusted whatever their score; empty if there are none.
-    pub cleared: Vec<bool>,
+    /// The residual up to which a row is trusted whatever its score.
+    pub tail: f64,
 }
 
 /// What a fit makes of the rows.
@@ -66,10 +85,20 @@ fn fade(score: f64) -> f64 {
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(task: &Task<'a>, leverages: &'a [f64]) -> Self {
-        Self { task: *task, leverages, ruler: Ruler::new(task), cleared: Vec::new() }
+    pub fn new(task: &Task<'a>, leverages: &'a [f64], tail: f64) -> Self {
+        Self { task: *task, leverages, ruler: Ruler::new(task), tail }
     }
 
+    /// The scale of the residuals of predictions for which `fitted` parameters were fitted.
+    pub fn scale(&self, predictions: &[f64], fitted: usize) -> Result<f64, Error> {
+        match self.task.classifies() {
+            true => Ok(1.0),
+            false => self.ruler.scale(&self.task.residuals(predictions), fitted),
+        }
+    }
+
+    /// Judges each row by its prediction from the other rows.
+    ///
     /// A scale that is `held` moves only by as much as the new estimate differs from it beyond
     /// chance. Otherwise, on few rows, each refit would let in a little more than the last.
     pub fn verdict(&self, left_out: &LeftOut, held: Option<f64>) -> Result<Verdict, Error> {
@@ -78,19 +107,18 @@ impl<'a> Judge<'a> {
         }
         let misfits: Vec<f64> =
             self.task.residuals(&left_out.predictions).into_iter().map(f64::abs).collect();
-        let excuse = |(misfit, variance): (&f64, &f64)| {
-            misfit / (1.0 + variance).sqrt().min(knob("EXCUSE", MAX_EXCUSE))
-        };
+        let excuse =
+            |(misfit, variance): (&f64, &f64)| misfit / (1.0 + variance).sqrt().min(MAX_EXCUSE);
         let excused: Vec<f64> = misfits.iter().zip(&left_out.variances).map(excuse).collect();
         let mut scale = self.ruler.scale(&excused, 0)?;
         if let Some(held) = held {
-            let chance = (knob("CHANCE", 1.5) / (self.task.rows() as f64).sqrt()).exp();
+            let chance = (CHANCE / (self.task.rows() as f64).sqrt()).exp();
             scale = held.clamp(scale / chance, finite(scale * chance));
         }
         let scores: Vec<f64> = excused.into_iter().map(|misfit| finite(misfit / scale)).collect();
         let trust = |(i, &score): (usize, &f64)| {
             // The excuse is all or nothing: a far row with a little weight already bends the fit.
-            let is_believed = score <= knob("FADE0", FADE[0]) || self.cleared.get(i) == Some(&true);
+            let is_believed = score <= knob("FADE0", FADE[0]) || misfits[i] < self.tail;
             if is_believed { 1.0 } else { fade(misfits[i] / scale) }
         };
         Ok(Verdict {
@@ -114,16 +142,13 @@ impl<'a> Judge<'a> {
         let (chances, trust): (Vec<f64>, Vec<f64>) =
             predictions.iter().zip(task.targets).map(judge).unzip();
         let margins: Vec<f64> = predictions.iter().map(|&u| noise.calibrate(u)).collect();
+        // A label that is likelier noise than not is flagged, however mild its surprise.
+        let doubt = |trust: f64| OUTLIER_SCORE * 2.0 * (1.0 - trust);
+        let remoteness = |leverage: f64| OUTLIER_SCORE * (leverage / UNVERIFIABLE).sqrt();
         let score = |(i, surprise): (usize, f64)| {
-            // A label that is likelier noise than not is flagged, however mild its surprise.
-            let doubt =
-                label_score(surprise + (noise.rate * OUTLIER_SCORE.powi(2) / 2.0 * 10.0).ln_1p());
-            doubt.max(OUTLIER_SCORE * (self.leverages[i] / UNVERIFIABLE).sqrt())
+            label_score(surprise).max(doubt(trust[i])).max(remoteness(self.leverages[i]))
         };
         let scores = task.surprises(&margins).into_iter().enumerate().map(score).collect();
-        if knob("TRACE", 0.0) > 0.0 {
-            eprintln!("   {noise:?}");
-        }
         let misfits =
             chances.into_iter().map(|chance| (-2.0 * chance.ln()).max(0.0).sqrt()).collect();
         Verdict { scale: 1.0, scores, trust, misfits }
@@ -136,15 +161,12 @@ impl<'a> Judge<'a> {
     }
 
     /// The weights of an efficient refit.
-    pub fn weights(&self, verdict: &Verdict) -> Result<Vec<f64>, Error> {
+    pub fn weights(&self, verdict: &Verdict) -> Vec<f64> {
         let mut reach = REACH;
         if !self.task.classifies() {
             let believed = product(&verdict.trust, &self.bounded(UNVERIFIABLE));
-            reach = reach.max(
-                knob("REACHX", 2.0)
-                    * quantile(self.leverages, Some(&believed), knob("REACHQ", 0.95))
-                        .unwrap_or(0.0),
-            );
+            let usual = quantile(self.leverages, Some(&believed), 0.95).unwrap_or(0.0);
+            reach = reach.max(TRUSTED_REACH * usual);
         }
         let bounded = self.bounded(reach);
         let weights = match self.task.loss.allows_trimming() || self.task.classifies() {
@@ -156,19 +178,20 @@ impl<'a> Judge<'a> {
                     .collect()
             }
         };
-        Ok(self.usable(weights, bounded))
+        self.usable(weights, &bounded)
     }
 
     /// `weights`, unless they leave nothing to fit or lose a class.
-    pub fn usable(&self, weights: Vec<f64>, otherwise: Vec<f64>) -> Vec<f64> {
+    pub fn usable(&self, weights: Vec<f64>, otherwise: &[f64]) -> Vec<f64> {
         let is_usable = |weights: &[f64]| {
             let share = Task { weights, ..self.task }.positive_share();
-            share.is_finite() && (!self.task.classifies() || (share > 1e-9 && share < 1.0 - 1e-9))
+            share.is_finite() && (!self.task.classifies() || share.min(1.0 - share) > LOST_CLASS)
         };
-        [weights, otherwise]
-            .into_iter()
-            .find(|weights| is_usable(weights))
-            .unwrap_or_else(|| self.task.weights.to_vec())
+        match is_usable(&weights) {
+            true => weights,
+            false if is_usable(otherwise) => otherwise.to_vec(),
+            false => self.task.weights.to_vec(),
+        }
     }
 
     /// The scale to tune the loss of a refit to.
@@ -176,10 +199,14 @@ impl<'a> Judge<'a> {
         if !self.task.tunes_loss {
             return verdict.scale;
         }
+        if self.ruler.has_majority_atom() {
+            // A small delta would only fit the atom.
+            return verdict.scale * WIDE_DELTA / Huber::EFFICIENT_DELTA;
+        }
         let rows = thin(&present(self.task.weights), SAMPLE);
         let delta =
             best_delta(&gather(&verdict.scores, &rows), &gather(self.task.weights, &rows), fade);
-        let delta = knob("DELTA", delta);
+
         verdict.scale * delta / Huber::EFFICIENT_DELTA
     }
 
@@ -187,6 +214,7 @@ impl<'a> Judge<'a> {
     pub fn agree(&self, old: &Verdict, new: &Verdict) -> bool {
         let change =
             mean(old.trust.iter().zip(&new.trust).map(|(a, b)| (a - b).abs()), self.task.weights);
-        change < knob("AGREE", 0.03) && (new.scale / old.scale).ln().abs() < knob("AGREES", 0.25)
+        let limit = if self.task.classifies() { SAME_LABEL_TRUST } else { SAME_TRUST };
+        change < limit && (new.scale / old.scale).max(old.scale / new.scale) < SAME_SCALE
     }
 }

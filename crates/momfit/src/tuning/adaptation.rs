@@ -1,9 +1,14 @@
 //! A penalty that spares the coefficients that are clearly not zero.
 
 use momfit_norm::{Group, L1, Norm};
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
 
-use crate::Error;
 use crate::auto::knob;
+use crate::{Error, Task};
+
+/// Sums over identical columns differ by no more than this share.
+const ROUNDING: f64 = 1e-13;
 
 /// Reweights the parts that a norm switches on and off: columns, or groups of them.
 ///
@@ -31,7 +36,8 @@ impl Adaptation {
 
     /// The parts of `norm`, if it selects columns. They are read off its face at a point with no
     /// zeros.
-    pub fn new(norm: &dyn Norm, variances: &[f64], curvature: f64) -> Option<Self> {
+    pub fn new(task: &Task<'_>, variances: &[f64], curvature: f64) -> Option<Self> {
+        let norm = task.norm;
         let p = variances.len();
         if !Self::suits(norm) {
             return None;
@@ -52,6 +58,13 @@ impl Adaptation {
                     .for_each(|&j| weights[j] += bend.weight / (columns.len() as f64).sqrt());
             } else {
                 columns.iter().for_each(|&j| (weights[j], labels[j]) = (bend.weight, columns[0]));
+            }
+        }
+        if face.basis.iter().any(|(columns, _)| columns.len() > 1) {
+            // A norm that ties equal coefficients gives identical columns the same one.
+            for twins in twins(task) {
+                let weight = weights[twins[0]] * (twins.len() as f64).sqrt();
+                twins.iter().for_each(|&j| (weights[j], labels[j]) = (weight, twins[0]));
             }
         }
         let groups = (0..p).any(|j| labels[j] != j).then(|| Group::new(&labels));
@@ -93,4 +106,16 @@ impl Adaptation {
             }
         })
     }
+}
+
+/// The sets of columns that are identical up to sign, as one irregular sum of their entries shows.
+fn twins(task: &Task<'_>) -> Vec<Vec<usize>> {
+    let mut rng = ChaCha8Rng::seed_from_u64(0);
+    let probe: Vec<f64> = task.weights.iter().map(|weight| weight * rng.random::<f64>()).collect();
+    let mut sums = vec![0.0; task.design.ncols()];
+    task.design.correlate(&probe, &mut sums);
+    let mut order: Vec<usize> = (0..sums.len()).filter(|&j| sums[j] != 0.0).collect();
+    order.sort_by(|&a, &b| sums[a].abs().total_cmp(&sums[b].abs()));
+    let runs = order.chunk_by(|&a, &b| sums[b].abs() - sums[a].abs() <= ROUNDING * sums[b].abs());
+    runs.filter(|run| run.len() > 1).map(<[usize]>::to_vec).collect()
 }

@@ -3,7 +3,7 @@
 use momfit_solve::{Coefficients, Session};
 
 use super::Step;
-use crate::rows::{gather, mean};
+use crate::rows::{finite, gather, mean};
 use crate::{Candidate, Error, PathPoint, Task};
 
 /// The steps that a cross-validation usually takes, for its progress reports.
@@ -51,10 +51,7 @@ impl Trial {
 
 impl<'a> Lanes<'a> {
     pub fn new(task: &Task<'a>) -> Self {
-        let task = Task {
-            control: task.control.with_tolerance(crate::auto::knob("LOOSE", 1e-3)),
-            ..*task
-        };
+        let task = Task { control: task.loose(), ..*task };
         let folds =
             task.splits().into_iter().map(|split| (split.train_weights(task.weights), split.test));
         let lane = |(weights, test)| Lane {
@@ -77,6 +74,7 @@ impl<'a> Lanes<'a> {
     /// Takes `step` in every lane, and returns the position of its trial.
     pub fn advance(&mut self, step: Step, origin: Origin<'_>) -> Result<usize, Error> {
         let (task, trials) = (self.task, &self.trials);
+        let step = Step { lambda: finite(step.lambda), ..step };
         task.report("cross-validating", trials.len(), USUAL_STEPS.max(trials.len() + 1))?;
         let advance = |(index, lane): (usize, &mut Lane<'a>)| {
             let from = match origin {

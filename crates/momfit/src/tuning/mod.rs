@@ -30,14 +30,18 @@ const DECISIVE: f64 = 0.06;
 
 /// With no more columns than this, the path is followed in any case. It is cheap, and collinear
 /// columns may only enter far down.
-const FEW_COLUMNS: usize = 64;
+pub(crate) const FEW_COLUMNS: usize = 64;
+
+/// A gap bounds the error of coefficients only by its root, so that the route of a search would
+/// show in their fourth digit. On a small task the last solve aims at this share of the tolerance.
+const POLISH: f64 = 1e-5;
 
 /// A finished cross-validation.
 pub(crate) struct Search {
     step: Step,
     /// The fit on all rows that the chosen step starts from.
-    pub start: Coefficients,
-    validation: Option<Validation>,
+    start: Coefficients,
+    pub validation: Option<Validation>,
     path: Vec<PathPoint>,
     /// The loose fit that was chosen.
     pub fit: Coefficients,
@@ -96,7 +100,14 @@ impl Search {
         task.report("fitting", 0, 1)?;
         let lambda = task.lambda.unwrap_or(self.step.lambda / growth.sqrt());
         let step = Step { lambda, ..self.step.clone() };
-        let mut estimate = step.estimate(task, Some(&self.start))?;
+        let polished =
+            Task { control: task.control.with_tolerance(POLISH * task.control.tolerance), ..*task };
+        let mut estimate = match task.is_small() && task.loss.is_smooth() {
+            true => Some(step.estimate(&polished, Some(&self.start))?)
+                .filter(|estimate| estimate.solution.converged()),
+            false => None,
+        }
+        .map_or_else(|| step.estimate(task, Some(&self.start)), Ok)?;
         if growth > 1.0 && matches!(step.kind, Kind::Adaptive(_)) {
             // What only the new rows reveal has so far been shrunk in full.
             estimate = step.estimate(task, Some(&estimate.solution.coefficients))?;

@@ -147,7 +147,7 @@ impl<'a> Walker<'a> {
         let first = self.lanes.trials.len();
         if self.task.settings.relaxation.is_none() {
             let (noise, curvature) = self.noise_and_curvature(rung.plain)?;
-            match Adaptation::new(self.task.norm, variances, curvature) {
+            match Adaptation::new(&self.task, variances, curvature) {
                 Some(adaptation) => self.adapt(rung, Arc::new(adaptation), noise)?,
                 None => self.relax(rung, noise / curvature / (self.task.rows() as f64).sqrt())?,
             }

@@ -1,0 +1,124 @@
+//! The default fit resists bad rows and keeps good ones.
+
+use momfit::faer::Mat;
+use momfit::{Classes, Fit, Fitter, LossKind, Method, Model, Penalty, Settings};
+use momfit_sim::{Scenario, Structure};
+
+use crate::support::*;
+
+const SIZE: (usize, usize, usize) = (400, 100, 10);
+
+#[test]
+fn it_nears_a_fit_that_knows_the_support_and_the_bad_rows() {
+    for corruption in ["spike30", "shift30", "lever30", "cell30", "flip10", "cluster10"] {
+        let data = scenario(&format!("gauss+{corruption}"), SIZE).generate(0).unwrap();
+        let fit = Table::of(&data).fit(&auto());
+        // Least squares on the true columns and the clean rows errs by about this.
+        let ideal = (10.0 / data.clean().n as f64).sqrt();
+        assert!(data.error(&fit.predictor.coefficients) < 2.0 * ideal, "{corruption}");
+        let among = |bad: bool, values: &dyn Fn(usize) -> f64| {
+            mean((0..400).filter(|&i| data.corrupted[i] == bad).map(values))
+        };
+        let (flag, depth) = (|i: usize| f64::from(fit.outliers[i]), |i: usize| fit.depths[i]);
+        assert!(among(true, &flag) > 0.5 && among(false, &flag) < 0.02, "{corruption}");
+        assert!(among(true, &depth) < among(false, &depth) / 2.0, "{corruption}");
+    }
+}
+
+#[test]
+fn it_recovers_groups_and_steps() {
+    for (penalty, structure) in
+        [(Penalty::Group, Structure::Group), (Penalty::Tv, Structure::Steps)]
+    {
+        let data = Scenario { structure, ..scenario("gauss+shift10", SIZE) }.generate(0).unwrap();
+        let settings = Settings { penalty, groups: Some(data.groups.clone()), ..auto() };
+        let error =
+            |table: Table, settings| data.error(&table.fit(settings).predictor.coefficients);
+        let on_clean_rows = Settings { method: Method::Erm, ..settings.clone() };
+        let ratio =
+            error(Table::of(&data), &settings) / error(Table::of(&data.clean()), &on_clean_rows);
+        assert!(ratio < 1.0, "{penalty}: {ratio}");
+    }
+}
+
+#[test]
+fn it_flags_under_a_hundredth_of_clean_rows() {
+    for size in [(50, 3, 3), (100, 200, 4), SIZE] {
+        let flags = |seed| {
+            Table::of(&scenario("gauss", size).generate(seed).unwrap()).fit(&auto()).outliers
+        };
+        let share = mean((0..2000 / size.0 as u64).flat_map(flags).map(f64::from));
+        assert!(share < 0.01, "{size:?}: {share}");
+    }
+}
+
+#[test]
+fn it_keeps_the_ends_of_a_curved_relation() {
+    let mut draw = Draws::new(0);
+    let x: Vec<f64> = (0..300).map(|_| draw.normal().exp()).collect();
+    let y: Vec<f64> = x.iter().map(|x| x.ln_1p() + 0.02 * draw.normal()).collect();
+    let table = Table::of_columns(&[&x], &y);
+    let error = |settings| mean(table.fit(&settings).residuals.into_iter().map(f64::abs));
+    assert!(error(auto()) < 1.05 * error(by(Method::Erm, LossKind::Squared)));
+}
+
+/// Labels from a logistic model on three of ten columns.
+fn logistic_table(n: usize, offset: f64, seed: u64) -> Table {
+    let mut draw = Draws::new(seed);
+    let x = Mat::from_fn(n, 10, |_, _| draw.normal());
+    let chance = |i: usize| 1.0 / (1.0 + (x[(i, 1)] - x[(i, 0)] - x[(i, 2)] - offset).exp());
+    let labels: Vec<f64> =
+        (0..n).map(|i| if draw.uniform() < chance(i) { 1.0 } else { -1.0 }).collect();
+    Table::new(x, labels)
+}
+
+#[test]
+fn probabilities_are_calibrated_on_clean_labels() {
+    for offset in [0.0, -5.2] {
+        let (train, test) = (logistic_table(3000, offset, 0), logistic_table(20_000, offset, 1));
+        let log_loss = |fit: &Fit| {
+            mean(test.predictions(fit).iter().zip(&test.y).map(|(u, y)| (-u * y).exp().ln_1p()))
+        };
+        let fit = train.fit(&by(Method::Auto, LossKind::Logistic));
+        let predicted = mean(test.predictions(&fit).iter().map(|u| 1.0 / (1.0 + (-u).exp())));
+        let share = mean(train.y.iter().map(|&y| f64::from(y > 0.0)));
+        assert!((predicted / share - 1.0).abs() < 0.1, "{predicted} for {share}");
+        assert!(log_loss(&fit) < 1.03 * log_loss(&train.fit(&by(Method::Erm, LossKind::Logistic))));
+        assert!(fit.outlier_rows().len() < 30);
+    }
+}
+
+#[test]
+fn a_quantile_covers_its_share_under_skewed_noise() {
+    let skewed = |n, seed| {
+        let (mut table, mut draw) = (Table::gaussian(n, 20, seed), Draws::new(seed + 100));
+        table.y.iter_mut().for_each(|y| *y += 3.0 * draw.normal().exp());
+        table
+    };
+    let test = skewed(10_000, 99);
+    let coverage = |seed| {
+        let fit = skewed(1000, seed)
+            .fit(&Settings { quantile: 0.9, ..by(Method::Auto, LossKind::Quantile) });
+        mean(test.predictions(&fit).iter().zip(&test.y).map(|(u, y)| f64::from(y <= u)))
+    };
+    assert_near(&[mean((0..3).map(coverage))], &[0.9], 0.015, "coverage");
+}
+
+#[test]
+fn three_classes_are_fitted_one_against_the_rest() {
+    let table = Table::gaussian(300, 4, 0);
+    let likeliest =
+        |i: usize| (0..3).max_by(|&a, &b| table.x[(i, a)].total_cmp(&table.x[(i, b)])).unwrap();
+    let classes = Classes::from_words((0..300).map(|i| ["ash", "elm", "oak"][likeliest(i)]));
+    let settings = by(Method::Auto, LossKind::Logistic);
+    let fits = Fitter::new(&settings).fit_classes(&table.dense(), &classes, None).unwrap();
+    let model = Model::new(&settings, &fits, classes.labels());
+    let is_right = |i: usize| {
+        let decisions = model.decisions(&Vec::from_iter(table.x.row(i).iter().copied()));
+        let chances = model.probabilities(&decisions).unwrap();
+        assert_near(&[chances.iter().sum()], &[1.0], 1e-12, "the sum of the probabilities");
+        assert!(chances.iter().all(|&chance| chance <= chances[model.class(&decisions)]));
+        f64::from(model.class(&decisions) == likeliest(i))
+    };
+    assert!(mean((0..300).map(is_right)) > 0.95);
+}
