@@ -16,9 +16,11 @@ pub fn check_norm<N: Norm + std::fmt::Debug>(
     build: impl FnOnce(&mut Input, usize) -> N,
 ) {
     let mut input = Input::new(bytes);
-    let (step, scale, p) = (input.weight(), input.scale(), input.length(200));
-    let (x, y) = (input.list(p, Input::number), input.list(p, Input::number));
+    // Short vectors are checked far faster, and show most mistakes.
+    let longest = input.choose(&[3, 3, 6, 6, 6, 12, 12, 150]);
+    let (step, scale, p) = (input.weight(), input.scale(), input.length(longest));
     let norm = build(&mut input, p);
+    let (x, y) = (input.list(p, Input::number), input.list(p, Input::number));
     let case = NormCase { x, y, kept: input.list(p, Input::flag), step, scale };
     if let Err(violation) = Checker::default().check_norm_case(&norm, &case) {
         panic!("{violation}\n  norm: {norm:?}");

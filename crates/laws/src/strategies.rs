@@ -14,6 +14,7 @@
 //! ```
 
 use momfit_loss::Loss;
+use proptest::bool::weighted;
 use proptest::collection::{SizeRange, vec};
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -25,7 +26,8 @@ pub fn entry() -> impl Strategy<Value = f64> + Clone {
     prop_oneof![
         2 => Just(0.0),
         6 => (-3..=3).prop_map(f64::from),
-        7 => -5.0..5.0,
+        // The flag is always set, until shrinking clears it.
+        7 => (weighted(1.0), -5.0..5.0).prop_map(|(is_exact, x): (_, f64)| if is_exact { x } else { x.round() }),
         1 => (-1.0..1.0, -12..=2).prop_map(|(x, power)| x * 10f64.powi(power)),
     ]
 }

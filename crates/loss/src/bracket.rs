@@ -31,7 +31,7 @@ impl Bracket {
 pub(crate) fn bisect(
     brackets: &mut [Bracket],
     targets: &[f64],
-    derivatives: &dyn Fn(&[f64], &[f64], &mut [f64]),
+    derivatives: impl Fn(&[f64], &[f64], &mut [f64]),
     narrow: impl Fn(usize, &mut Bracket, f64, f64),
 ) {
     let mut open: Vec<usize> = (0..brackets.len()).collect();

@@ -62,7 +62,7 @@ pub(crate) fn prox<L: Loss + ?Sized>(
         .map(|(&v, slope)| Bracket::between(v, v - step * slope))
         .collect();
     let derivatives = |u: &[f64], y: &[f64], out: &mut [f64]| loss.derivatives(u, y, out);
-    bisect(&mut brackets, targets, &derivatives, |i, bracket, u, slope| {
+    bisect(&mut brackets, targets, derivatives, |i, bracket, u, slope| {
         // A derivative that overflows to NaN does so far from the point.
         let image = if slope.is_nan() { points[i] } else { points[i] - step * slope };
         *bracket = Bracket::between(u, clamp(image, bracket.low, bracket.high));
@@ -99,7 +99,7 @@ pub(crate) fn conjugates<L: Loss + ?Sized>(
     let mut brackets: Vec<Bracket> =
         rows.clone().map(|i| Bracket::between(targets[i], far(targets[i], side(i)))).collect();
     let derivatives = |u: &[f64], y: &[f64], out: &mut [f64]| loss.derivatives(u, y, out);
-    bisect(&mut brackets, targets, &derivatives, |i, bracket, u, slope| {
+    bisect(&mut brackets, targets, derivatives, |i, bracket, u, slope| {
         // A derivative that has levelled off may still flicker in its last bits.
         let falls_short = side(i) * (inside[i] - slope) > 4.0 * f64::EPSILON * inside[i].abs();
         if falls_short == (side(i) > 0.0) { bracket.low = u } else { bracket.high = u }

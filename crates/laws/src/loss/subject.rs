@@ -5,6 +5,9 @@ use momfit_loss::Loss;
 use super::LossCase;
 use crate::violation::{Verdict, require};
 
+/// One of a loss's methods on slices.
+type Method<'a> = &'a dyn Fn(&[f64], &[f64], &mut [f64]);
+
 /// A loss at one target.
 #[derive(Clone, Copy)]
 pub(super) struct Subject<'a> {
@@ -83,7 +86,7 @@ pub(super) fn row_by_row(loss: &dyn Loss, case: &LossCase, tolerance: f64) -> Ve
     let (u, y): (Vec<f64>, Vec<f64>) = case.rows.iter().map(|row| (row.u, row.y)).collect();
     let mut slopes = vec![0.0; u.len()];
     loss.derivatives(&u, &y, &mut slopes);
-    let compare = |name: &str, input: &[f64], method: &dyn Fn(&[f64], &[f64], &mut [f64])| {
+    let compare = |name: &str, input: &[f64], method: Method<'_>| {
         let mut together = vec![1e3; input.len()];
         method(input, &y, &mut together);
         for (i, together) in together.into_iter().enumerate() {

@@ -184,11 +184,11 @@ fn a_slope_restriction_that_picks_weights_by_column() {
 #[test]
 fn a_sweep_that_does_not_scale_its_threshold() {
     let sweep = |model: &mut dyn Quadratic, t: &mut [f64], lambda| {
-        for j in 0..t.len() {
+        for (j, t) in t.iter_mut().enumerate() {
             if model.curvature(j) > 0.0 {
-                let moved = soft(t[j] - model.slope(j) / model.curvature(j), lambda);
-                model.advance(j, moved - t[j]);
-                t[j] = moved;
+                let moved = soft(*t - model.slope(j) / model.curvature(j), lambda);
+                model.advance(j, moved - *t);
+                *t = moved;
             }
         }
     };
