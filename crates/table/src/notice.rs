@@ -21,6 +21,8 @@ pub enum Notice {
     LeftOut { columns: Vec<String>, reason: Reason },
     /// A column is named like an identifier but repeats its values, and is used as a number.
     CodesAsNumbers { column: String },
+    /// A column is called a date and holds what spreadsheets save dates as; it is used as a number.
+    SerialDates { column: String },
     /// A column of a few numbers and a recurring `word` holds categories.
     Scale { column: String, word: String },
     /// Commas in numbers were taken as decimal marks.
@@ -103,6 +105,9 @@ impl fmt::Display for Notice {
                 quoted(column),
                 quoted(word)
             ),
+            Self::SerialDates { column } => {
+                write!(f, "{} seems to hold dates, and is used as a count of days", quoted(column))
+            }
             Self::DecimalComma => write!(f, "read commas in numbers as decimal marks"),
             Self::ThousandsComma => {
                 write!(f, "read commas in numbers like 1,234 as thousands separators")

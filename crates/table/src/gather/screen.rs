@@ -1,10 +1,15 @@
 //! Leaving out the columns that cannot predict.
 
+use std::ops::Range;
+
 use super::Grid;
 use super::field::{Field, Kind};
 use crate::cell::Missing;
 use crate::identifier::{are_distinct, is_distinct, is_named_like_identifier};
 use crate::{Notice, Reason, Result};
+
+/// The years 1950 to 2099 as spreadsheets count them, in days from 1900.
+const SERIAL_DATES: Range<f64> = 18_264.0..73_051.0;
 
 /// The slots among `predictors` that stay.
 pub(super) fn screen(
@@ -38,7 +43,14 @@ pub(super) fn screen(
                 }
                 is_identifier.then_some(Reason::Identifier)
             }
-            _ => None,
+            _ => {
+                if field.name().to_lowercase().contains("date")
+                    && values.all(|value| SERIAL_DATES.contains(&value))
+                {
+                    notices.push(Notice::SerialDates { column: field.name().to_owned() });
+                }
+                None
+            }
         };
         match reason {
             Some(reason) => left_out.push((reason, field.name())),

@@ -85,6 +85,7 @@ fn identifiers_and_dates_are_left_out_but_years_are_not() {
     assert_eq!(table.feature_names(), ["year", "paid", "price index"]);
     assert_noticed(&table, "\"id\", \"PassengerId\", \"order no\", \"name\": an identifier");
     assert_noticed(&table, "\"day\": dates");
+    assert_noticed(&read("date,y\n45300,1\n45310,2\n"), "count of days");
     assert_eq!(
         read_with(&file, &Roles { numeric: list(&["id"]), ..roles() }).unwrap().matrix.width(),
         4
