@@ -13,7 +13,10 @@ use crate::{Error, Settings, Split};
 const LOOSE_TOLERANCE: f64 = 1e-3;
 
 /// The same on a small task, where it keeps the solver's route from showing in the result.
-const SMALL_TOLERANCE: f64 = 1e-6;
+const SMALL_TOLERANCE: f64 = 1e-5;
+
+/// The most steps of such a solve. One that needs more has long been near enough.
+const LOOSE_STEPS: usize = 60;
 
 /// The most cells of a small task.
 const SMALL: usize = 10_000;
@@ -114,11 +117,8 @@ impl<'a> Task<'a> {
 
     /// The stopping rule of a solve that only guides a choice.
     pub fn loose(&self) -> Control<'a> {
-        self.control.with_tolerance(if self.is_small() {
-            crate::auto::knob("SMALLTOL", SMALL_TOLERANCE)
-        } else {
-            crate::auto::knob("LOOSE", LOOSE_TOLERANCE)
-        })
+        let tolerance = if self.is_small() { SMALL_TOLERANCE } else { LOOSE_TOLERANCE };
+        Control { tolerance, max_iterations: LOOSE_STEPS, ..self.control }
     }
 
     /// Runs `work` on each item, on the threads of the fit, and keeps their order.

@@ -7,7 +7,6 @@
 
 use momfit_median::median;
 
-use super::knob;
 use super::pilot::Pilot;
 use super::run::Run;
 use super::verdict::{Judge, Verdict};
@@ -79,19 +78,11 @@ fn serves_better(
     let bulk = product(weights, &strict.trust);
     let tail: Vec<f64> = weights.iter().zip(&bulk).map(|(all, bulk)| all - bulk).collect();
     let ([before, after, _], bulk, tail) = (errors(weights), errors(&bulk), errors(&tail));
-    if knob("TRACE", 0.0) > 0.0 {
-        eprintln!(
-            "  appeal {before:.3} {after:.3} t {:.1} bulk {bulk:.3?} tail {tail:.3?}",
-            gain / error
-        );
-    }
-
-    let gains = after < (1.0 - BENEFIT) * before && gain > knob("ERRS", 1.0) * error;
+    let gains = after < (1.0 - BENEFIT) * before && gain > error;
     // Wild rows also gain, from a fit that merely shrinks. But it still predicts them worse than a
     // constant does, and what it gains on them the bulk pays for.
-    let predicts_tail = tail[1] < knob("PRED", 1.0) * tail[2];
-    let is_cheap = tail[1] < (1.0 - knob("RELIEF", RELIEF)) * tail[0]
-        && bulk[1] - bulk[0] < knob("COST", COST) * bulk[2];
+    let predicts_tail = tail[1] < tail[2];
+    let is_cheap = tail[1] < (1.0 - RELIEF) * tail[0] && bulk[1] - bulk[0] < COST * bulk[2];
     Ok(gains && (predicts_tail || is_cheap))
 }
 
@@ -104,9 +95,6 @@ fn end_of_tail(task: &Task<'_>, verdict: &Verdict) -> Option<f64> {
         if band >= 0.0 && band < BANDS as f64 {
             counts[band as usize] += 1.0;
         }
-    }
-    if knob("TRACE", 0.0) > 0.0 {
-        eprintln!("  octaves {counts:?} of {}", rows.len());
     }
     // The tail ends at an empty octave, or where the counts rise by more than chance.
     let ends_at = |&k: &usize| {

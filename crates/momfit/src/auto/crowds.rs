@@ -1,13 +1,13 @@
 //! Rows that are near-copies of one another.
 
 use momfit_median::mad;
-use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
 
-use crate::rows::{finite, present, thin};
+use super::directions::{iterate, random_rows};
+use crate::rows::{present, thin};
 use crate::{Error, Task};
 
-/// The random directions along which rows are compared.
+/// The directions along which rows are compared. Each is a random sum of rows, so that the order of
+/// the columns has no say.
 const DIRECTIONS: usize = 4;
 
 /// Near-copies lie within this many robust deviations of each other along every direction.
@@ -23,14 +23,7 @@ const CROWDED: usize = 5;
 /// and they can bend a fit to themselves without being far from the other rows.
 pub(super) fn crowded_rows(task: &Task<'_>) -> Result<Vec<bool>, Error> {
     let project = |stream: u64| {
-        task.proceed()?;
-        let mut rng = ChaCha8Rng::seed_from_u64(task.settings.seed);
-        rng.set_stream(stream);
-        let direction: Vec<f64> =
-            (0..task.design.ncols()).map(|_| rng.random_range(-1.0..1.0)).collect();
-        let mut projection = vec![0.0; task.targets.len()];
-        task.design.multiply(&direction, &mut projection);
-        projection.iter_mut().for_each(|x| *x = finite(*x));
+        let projection = iterate(task, &random_rows(task, stream))?;
         let radius = RADIUS * mad(&projection, Some(task.weights))?;
         Ok((projection, radius))
     };

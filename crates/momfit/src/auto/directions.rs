@@ -5,7 +5,7 @@ use momfit_solve::Column;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::rows::{finite, mean, present};
+use crate::rows::{finite, mean};
 use crate::{Error, Task};
 
 /// The principal directions that are searched. A tight cluster of rows makes one of its own.
@@ -20,13 +20,8 @@ const APART: f64 = 3.5;
 
 /// Whether each row stands apart along the leading principal directions of the weighted rows.
 pub(super) fn rows_apart(task: &Task<'_>) -> Result<Vec<bool>, Error> {
-    let mut rng = ChaCha8Rng::seed_from_u64(task.settings.seed);
-    let mut projections = vec![vec![0.0; task.targets.len()]; DIRECTIONS.min(task.design.ncols())];
-    for projection in &mut projections {
-        present(task.weights)
-            .into_iter()
-            .for_each(|row| projection[row] = rng.random_range(-1.0..1.0));
-    }
+    let streams = 0..DIRECTIONS.min(task.design.ncols()) as u64;
+    let mut projections: Vec<_> = streams.map(|stream| random_rows(task, stream)).collect();
     for _ in 0..ITERATIONS {
         orthonormalize(&mut projections, task.weights);
         projections = task.map(projections, |projection| iterate(task, &projection))?;
@@ -43,8 +38,18 @@ pub(super) fn rows_apart(task: &Task<'_>) -> Result<Vec<bool>, Error> {
     Ok(apart)
 }
 
+/// A random number for each row of positive weight, and 0 for the others.
+pub(super) fn random_rows(task: &Task<'_>, stream: u64) -> Vec<f64> {
+    let mut rng = ChaCha8Rng::seed_from_u64(task.settings.seed);
+    rng.set_stream(stream);
+    task.weights
+        .iter()
+        .map(|&weight| if weight > 0.0 { rng.random_range(-1.0..1.0) } else { 0.0 })
+        .collect()
+}
+
 /// Multiplies by `X X' W`.
-fn iterate(task: &Task<'_>, projection: &[f64]) -> Result<Vec<f64>, Error> {
+pub(super) fn iterate(task: &Task<'_>, projection: &[f64]) -> Result<Vec<f64>, Error> {
     task.proceed()?;
     let mut direction = vec![0.0; task.design.ncols()];
     task.design.correlate(&crate::rows::product(projection, task.weights), &mut direction);

@@ -23,16 +23,6 @@ use verdict::{Judge, Verdict};
 use crate::tuning::Search;
 use crate::{Error, Estimate, Estimator, OUTLIER_SCORE, Profile, Scaling, Settings, Task};
 
-pub(crate) fn knob(name: &str, default: f64) -> f64 {
-    static KNOBS: std::sync::OnceLock<Vec<(String, f64)>> = std::sync::OnceLock::new();
-    let knobs = KNOBS.get_or_init(|| {
-        std::env::vars()
-            .filter_map(|(k, v)| Some((k.strip_prefix("K_")?.to_owned(), v.parse().ok()?)))
-            .collect()
-    });
-    knobs.iter().find(|knob| knob.0 == name).map_or(default, |knob| knob.1)
-}
-
 /// The most times that lambda is chosen. It is chosen again when its fit changes which rows are
 /// trusted, as it does under noisy labels.
 const MAX_TUNINGS: usize = 4;
@@ -60,10 +50,8 @@ struct Tuned {
 
 impl Estimator for Auto {
     fn estimate(&self, task: &Task<'_>) -> Result<Estimate, Error> {
-        let t0 = std::time::Instant::now();
         task.report("scaling", 0, 1)?;
         let profile = Profile::new(task)?;
-        let t1 = t0.elapsed();
         // A huge table is screened and tuned on a sample, and only refitted on all rows.
         let sample = Sample::new(task, &profile);
         let (small, leverages) = match &sample {
@@ -71,9 +59,7 @@ impl Estimator for Auto {
             None => (*task, profile.leverages()),
         };
         let pilot = screen(&small, leverages, &profile)?;
-        let t2 = t0.elapsed();
         let tuned = tune(&Judge::new(&small, leverages, pilot.tail), &pilot)?;
-        let t3 = t0.elapsed();
         let mut estimate = match atom::constant(task, tuned.search.validation.as_ref())? {
             Some(constant) => constant,
             None => refit(&Judge::new(task, profile.leverages(), pilot.tail), tuned, small.rows())?,
@@ -84,14 +70,6 @@ impl Estimator for Auto {
         estimate.depths =
             estimate.scores.as_ref().map(|(_, scores)| depths(task, scores)).transpose()?;
         estimate.blocks = pilot.blocks;
-        if knob("TIME", 0.0) > 0.0 {
-            eprintln!(
-                "profile {t1:?} pilots {:?} tune {:?} refit {:?}",
-                t2 - t1,
-                t3 - t2,
-                t0.elapsed() - t3
-            );
-        }
         Ok(estimate)
     }
 }
@@ -126,15 +104,6 @@ fn tune(judge: &Judge<'_>, pilot: &Pilot) -> Result<Tuned, Error> {
         let old =
             std::mem::replace(&mut verdict, judge.verdict(&left_out, Some(pilot.verdict.scale))?);
         tunings += 1;
-        if knob("TRACE", 0.0) > 0.0 {
-            eprintln!(
-                "  tuned: scale {} -> {} support {} delta {}",
-                old.scale,
-                verdict.scale,
-                search.fit.support().len(),
-                judge.loss_scale(&verdict) / verdict.scale * 1.345
-            );
-        }
         if tunings == MAX_TUNINGS || judge.agree(&old, &verdict) {
             return Ok(Tuned { scaling, search, verdict });
         }

@@ -6,7 +6,6 @@ use momfit_solve::Coefficients;
 use super::appeal::appeal;
 use super::crowds::crowded_rows;
 use super::directions::rows_apart;
-use super::knob;
 use super::run::Run;
 use super::verdict::{Judge, Verdict};
 use crate::rows::present;
@@ -89,12 +88,8 @@ pub(super) fn best(judge: &Judge<'_>) -> Result<Pilot, Error> {
 /// The pilots' lambda over the size of the loss's derivatives.
 fn strength(task: &Task<'_>) -> Result<f64, Error> {
     let p = task.design.ncols();
-    let scarcity = if p <= FEW_COLUMNS {
-        knob("FEW", AMPLE_ROWS) * p as f64 / task.rows() as f64
-    } else {
-        1.0
-    };
-    Ok(knob("PLAMBDA", LAMBDA) * scarcity.min(1.0) * task.complexity()?)
+    let scarcity = if p <= FEW_COLUMNS { AMPLE_ROWS * p as f64 / task.rows() as f64 } else { 1.0 };
+    Ok(LAMBDA * scarcity.min(1.0) * task.complexity()?)
 }
 
 /// The weights of `task` without the rows that are far out, apart or in a crowd.
@@ -120,14 +115,11 @@ fn beats(
     margin: Margin,
 ) -> bool {
     let scale = challenger.scale.min(holder.scale);
-    let cap = if task.classifies() { OUTLIER_SCORE } else { knob("CAP", CAP) };
+    let cap = if task.classifies() { OUTLIER_SCORE } else { CAP };
     let capped = |misfit: f64| (misfit / scale).min(cap).powi(2);
     let gain =
         |i: usize| task.weights[i] * (capped(holder.misfits[i]) - capped(challenger.misfits[i]));
     let (gain, error) = mean_and_error(&present(weights).into_iter().map(gain).collect::<Vec<_>>());
-    if knob("TRACE", 0.0) > 0.0 {
-        eprintln!("  pilots: scales {} {} gain {gain} +- {error}", holder.scale, challenger.scale);
-    }
     let typical = crate::rows::mean(task.weights.iter().copied(), weights);
     gain > (margin.least * typical).max(margin.standard_errors * error)
 }

@@ -5,7 +5,6 @@ use momfit_median::median;
 use momfit_solve::{Coefficients, Minmax, Session};
 
 use super::influence::LeftOut;
-use super::knob;
 use super::verdict::{Judge, Verdict};
 use crate::rows::{finite, mean, product, root_mean_square};
 use crate::{Error, Task, TunedLoss};
@@ -99,8 +98,8 @@ impl<'a> Run<'a> {
         let mut session = self.task.solver.session(&self.task.problem(0.0));
         let present: Vec<f64> = weights.iter().map(|&weight| f64::from(weight > 0.0)).collect();
         let task = Task { weights: &present, ..self.task };
-        let mut game = minmax.start(&mut *session, &task.problem(0.0), &task.control)?;
-        for _ in 0..knob("TURNS", TURNS as f64) as usize {
+        let mut game = minmax.start(&mut *session, &task.problem(0.0), &task.loose())?;
+        for _ in 0..TURNS {
             let task = Task { loss: &*self.loss(), ..task };
             game.round(&task.problem(TURN_LAMBDA * self.lambda(&Task { weights, ..task })))?;
             self.fit.clone_from(game.coefficients());
@@ -117,11 +116,7 @@ impl<'a> Run<'a> {
         for _ in 0..MAX_REFITS {
             let kept: Vec<f64> = match self.task.classifies() {
                 true => verdict.trust.clone(),
-                false => verdict
-                    .scores
-                    .iter()
-                    .map(|&score| f64::from(score <= knob("CUT", CUT)))
-                    .collect(),
+                false => verdict.scores.iter().map(|&score| f64::from(score <= CUT)).collect(),
             };
             let weights = self.judge.usable(product(self.task.weights, &kept), start);
             self.scale = verdict.scale;
@@ -142,20 +137,12 @@ impl<'a> Run<'a> {
         // The tolerance is a share of the objective, which gross rows inflate.
         let losses = task.losses(&self.predictions);
         let ordinary = mean(losses.iter().map(|loss| loss.min(self.scale.powi(2))), weights);
-        let control = task.control.with_tolerance(
+        let control = task.loose().with_tolerance(
             SLACK * task.loose().tolerance / (mean(losses, weights) / ordinary).max(1.0),
         );
         let problem = task.problem(self.lambda(&task));
         self.fit = self.session.solve(&problem, Some(&self.fit), &control)?.coefficients;
         self.predictions = self.fit.predict(task.design);
-        if knob("TRACE", 0.0) > 0.0 {
-            eprintln!(
-                "   refit scale {:.4} support {} rows {}",
-                self.scale,
-                self.fit.support().len(),
-                task.rows()
-            );
-        }
         Ok(())
     }
 
@@ -166,7 +153,7 @@ impl<'a> Run<'a> {
     }
 
     fn loss(&self) -> TunedLoss<'a> {
-        self.task.loss_at(self.scale * knob("PDELTA", DELTA) / Huber::EFFICIENT_DELTA)
+        self.task.loss_at(self.scale * DELTA / Huber::EFFICIENT_DELTA)
     }
 
     fn lambda(&self, task: &Task<'_>) -> f64 {

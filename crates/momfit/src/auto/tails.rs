@@ -28,7 +28,6 @@ pub(super) fn best_delta(scores: &[f64], weights: &[f64], trust: impl Fn(f64) ->
     let rows = weights.iter().filter(|&&weight| weight > 0.0).count() as f64;
     let usual =
         (Huber::EFFICIENT_DELTA, variance(Huber::EFFICIENT_DELTA) * (1.0 - MARGIN / rows.sqrt()));
-    let others =
-        [super::knob("DLOW", NARROW_DELTA), WIDE_DELTA].map(|delta| (delta, variance(delta)));
+    let others = [NARROW_DELTA, WIDE_DELTA].map(|delta| (delta, variance(delta)));
     others.into_iter().fold(usual, |best, other| if other.1 < best.1 { other } else { best }).0
 }

@@ -4,7 +4,6 @@ use momfit_loss::Huber;
 use momfit_median::quantile;
 
 use super::influence::LeftOut;
-use super::knob;
 use super::label_noise::{LabelNoise, Labelled};
 use super::tails::{WIDE_DELTA, best_delta};
 use crate::residuals::label_score;
@@ -80,7 +79,7 @@ pub(super) struct Verdict {
 }
 
 fn fade(score: f64) -> f64 {
-    let (low, high) = (knob("FADE0", FADE[0]), knob("FADE1", FADE[1]));
+    let [low, high] = FADE;
     ((high - score) / (high - low)).clamp(0.0, 1.0)
 }
 
@@ -118,7 +117,7 @@ impl<'a> Judge<'a> {
         let scores: Vec<f64> = excused.into_iter().map(|misfit| finite(misfit / scale)).collect();
         let trust = |(i, &score): (usize, &f64)| {
             // The excuse is all or nothing: a far row with a little weight already bends the fit.
-            let is_believed = score <= knob("FADE0", FADE[0]) || misfits[i] < self.tail;
+            let is_believed = score <= FADE[0] || misfits[i] < self.tail;
             if is_believed { 1.0 } else { fade(misfits[i] / scale) }
         };
         Ok(Verdict {

@@ -4,7 +4,6 @@ use momfit_norm::{Group, L1, Norm};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::auto::knob;
 use crate::{Error, Task};
 
 /// Sums over identical columns differ by no more than this share.
@@ -83,11 +82,7 @@ impl Adaptation {
     pub fn norm(&self, slopes: &[f64], lambda: f64) -> Result<Box<dyn Norm>, Error> {
         let weight = |(part, size): (&Part, f64)| {
             let clarity = size * self.curvature * part.variance / (lambda * part.weight);
-            if clarity > 0.0 {
-                part.weight / (1.0 + clarity * knob("CLAR", 1.0)).powf(knob("POWER", 2.0))
-            } else {
-                part.weight
-            }
+            if clarity > 0.0 { part.weight / (1.0 + clarity).powi(2) } else { part.weight }
         };
         Ok(match &self.groups {
             None => {

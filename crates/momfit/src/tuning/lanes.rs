@@ -90,23 +90,10 @@ impl<'a> Lanes<'a> {
             });
             Ok((PathPoint::new(step.lambda, &solution), score, share))
         };
-        let t0 = std::time::Instant::now();
         let outcomes = task.map(self.lanes.iter_mut().enumerate(), advance)?;
         let scores = outcomes.iter().filter_map(|outcome| outcome.1).collect();
         let relaxation = outcomes.last().map_or(1.0, |outcome| outcome.2);
         let candidate = Candidate { relaxation, ..Candidate::new(step.lambda, scores) };
-        if crate::auto::knob("TRACE", 0.0) > 0.0 {
-            eprintln!(
-                "    cv {:.4} {:.3} score {:.5} support {} iters {} {:?} {:?}",
-                step.lambda,
-                relaxation,
-                candidate.score,
-                outcomes[0].0.support.len(),
-                outcomes[0].0.iterations,
-                outcomes[0].0.status,
-                t0.elapsed()
-            );
-        }
         let fits = outcomes.into_iter().map(|outcome| outcome.0).collect();
         let parent = if let Origin::Trial(parent) = origin { Some(parent) } else { None };
         self.trials.push(Trial { step, parent, fits, candidate });

@@ -16,7 +16,6 @@ use step::Kind;
 pub(crate) use step::Step;
 use walk::{CLEARLY, Walker};
 
-use crate::auto::knob;
 use crate::rows::root_mean_square;
 use crate::{Error, Estimate, PathPoint, Task, Validation};
 
@@ -76,12 +75,11 @@ impl Search {
             return Ok(Self::choose(walker));
         }
         let noise = root_mean_square(&task.derivatives(&pilot.predict(task.design)), task.weights);
-        let lambda = knob("ANCHOR", ANCHOR) * (noise * task.complexity()?).min(top.lambda);
+        let lambda = ANCHOR * (noise * task.complexity()?).min(top.lambda);
         let anchor = walker.rung(lambda, Origin::Shared(pilot))?;
         let adapts = walker.can_adapt();
-        let is_decisive = adapts
-            && walker.unshrink(anchor, variances)?
-                < anchor.score * (1.0 - knob("DECISIVE", DECISIVE));
+        let is_decisive =
+            adapts && walker.unshrink(anchor, variances)? < anchor.score * (1.0 - DECISIVE);
         if !is_decisive || task.design.ncols() <= FEW_COLUMNS {
             let mut best = walker.follow(anchor, None)?;
             if best.plain == anchor.plain || task.settings.one_standard_error {
@@ -100,14 +98,10 @@ impl Search {
         task.report("fitting", 0, 1)?;
         let lambda = task.lambda.unwrap_or(self.step.lambda / growth.sqrt());
         let step = Step { lambda, ..self.step.clone() };
-        let polished =
-            Task { control: task.control.with_tolerance(POLISH * task.control.tolerance), ..*task };
-        let mut estimate = match task.is_small() && task.loss.is_smooth() {
-            true => Some(step.estimate(&polished, Some(&self.start))?)
-                .filter(|estimate| estimate.solution.converged()),
-            false => None,
-        }
-        .map_or_else(|| step.estimate(task, Some(&self.start)), Ok)?;
+        let mut estimate = match self.polished(task, &step)? {
+            Some(estimate) => estimate,
+            None => step.estimate(task, Some(&self.start))?,
+        };
         if growth > 1.0 && matches!(step.kind, Kind::Adaptive(_)) {
             // What only the new rows reveal has so far been shrunk in full.
             estimate = step.estimate(task, Some(&estimate.solution.coefficients))?;
@@ -116,6 +110,17 @@ impl Search {
         estimate.path.clone_from(&self.path);
         estimate.held_out.clone_from(&self.held_out);
         Ok(estimate)
+    }
+
+    /// The estimate of `step` well within the tolerance, if that is quickly had.
+    fn polished(&self, task: &Task<'_>, step: &Step) -> Result<Option<Estimate>, Error> {
+        if !(task.is_small() && task.loss.is_smooth()) {
+            return Ok(None);
+        }
+        let mut control = task.loose().with_tolerance(POLISH * task.control.tolerance);
+        control.max_iterations = control.max_iterations.min(task.control.max_iterations);
+        let estimate = step.estimate(&Task { control, ..*task }, Some(&self.start))?;
+        Ok(estimate.solution.converged().then_some(estimate))
     }
 
     fn choose(walker: Walker<'_>) -> Self {

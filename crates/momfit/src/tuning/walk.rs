@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use super::lanes::{Lanes, Origin};
 use super::relax::SLIGHT;
-use super::{Adaptation, Kind, Step};
-use crate::auto::knob;
+use super::{Adaptation, FEW_COLUMNS, Kind, Step};
 use crate::rows::{gather, root_mean_square};
 use crate::{Error, Ruler, Task};
 
@@ -16,6 +15,19 @@ const STRIDE: f64 = 0.7;
 /// A step that lowers the held-out loss by this share is far from the minimum, so the next is
 /// twice as long.
 const STEEP: f64 = 0.15;
+
+/// So is the next after a step that changes the held-out loss by less than this share.
+const FLAT: f64 = 0.005;
+
+/// Among few columns, collinear ones may only enter far down the path. So it is followed to this
+/// share of the largest lambda, unless the held-out loss has risen by the share [`STEEP`].
+const DEPTH: f64 = 1e-3;
+
+/// A shrunk fit understates how clearly its coefficients differ from 0, by about this factor.
+const UNDERSTATED: f64 = 1.5;
+
+/// The same for labels, where shrinkage also flattens every probability.
+const UNDERSTATED_LABELS: f64 = 2.5;
 
 /// A step that lowers the held-out loss by less than this share gains nothing.
 const GAIN: f64 = 1e-4;
@@ -107,6 +119,9 @@ impl<'a> Walker<'a> {
         let mut record = Record { best: start.score, idle: 0 };
         let (stride, ceiling) =
             top.map_or((STRIDE, f64::INFINITY), |top| (1.0 / STRIDE, top.lambda * STRIDE));
+        let has_few_columns = self.task.design.ncols() <= FEW_COLUMNS && !self.task.classifies();
+        let floor =
+            if has_few_columns { DEPTH * self.lanes.trials[0].step.lambda } else { f64::INFINITY };
         let is_from_top = start.plain == 0;
         let mut is_steep = is_from_top;
         for _ in 0..MAX_STEPS {
@@ -116,7 +131,7 @@ impl<'a> Walker<'a> {
             }
             rung = self.rung(lambda, Origin::Trial(rung.plain))?;
             is_steep = rung.score < best.score * (1.0 - STEEP)
-                || (top.is_none() && (rung.score / best.score - 1.0).abs() < knob("FLAT", 0.005));
+                || (top.is_none() && (rung.score / best.score - 1.0).abs() < FLAT);
             let gain = best.score - rung.score;
             if gain > 0.0 {
                 best = rung;
@@ -129,7 +144,10 @@ impl<'a> Walker<'a> {
                 break;
             }
             if !record.goes_on(rung.score, if is_from_top { 2 } else { 1 }) {
-                break;
+                if top.is_some() || lambda <= floor || rung.score > best.score * (1.0 + STEEP) {
+                    break;
+                }
+                is_steep = true;
             }
         }
         Ok(best)
@@ -149,7 +167,10 @@ impl<'a> Walker<'a> {
             let (noise, curvature) = self.noise_and_curvature(rung.plain)?;
             match Adaptation::new(&self.task, variances, curvature) {
                 Some(adaptation) => self.adapt(rung, Arc::new(adaptation), noise)?,
-                None => self.relax(rung, noise / curvature / (self.task.rows() as f64).sqrt())?,
+                None => self.relax(
+                    rung,
+                    UNDERSTATED * noise / curvature / (self.task.rows() as f64).sqrt(),
+                )?,
             }
         }
         Ok((first..self.lanes.trials.len())
@@ -161,8 +182,7 @@ impl<'a> Walker<'a> {
     fn adapt(&mut self, rung: Rung, adaptation: Arc<Adaptation>, noise: f64) -> Result<(), Error> {
         let unweighted = adaptation.norm(&vec![0.0; self.task.design.ncols()], 1.0)?;
         let lambda0 = noise * Task { norm: &*unweighted, ..self.task }.complexity()?;
-        let (mut trial, mut lambda) =
-            (rung.plain, rung.lambda.max(knob("FIRST", FIRST_ADAPTIVE) * lambda0));
+        let (mut trial, mut lambda) = (rung.plain, rung.lambda.max(FIRST_ADAPTIVE * lambda0));
         let mut record = Record { best: f64::INFINITY, idle: 0 };
         let strikes = if self.task.settings.one_standard_error { PATIENCE } else { 1 };
         for _ in 0..MAX_STEPS {
@@ -172,7 +192,7 @@ impl<'a> Walker<'a> {
             if is_null || (!record.goes_on(self.lanes.score(trial), strikes) && lambda >= lambda0) {
                 break;
             }
-            lambda /= knob("ASTRIDE", STRIDE);
+            lambda /= STRIDE;
         }
         Ok(())
     }
@@ -206,8 +226,11 @@ impl<'a> Walker<'a> {
         let task = Task { targets: &targets, weights: &weights, ..self.task };
         let noise = root_mean_square(&task.derivatives(&predictions), &weights);
         Ok(match task.has_plain_residuals() {
-            true => (noise, noise / Ruler::new(&task).scale(&task.residuals(&predictions), 0)?),
-            false => (noise, knob("UNDER", 2.5) * noise * noise),
+            true => (
+                noise,
+                UNDERSTATED * noise / Ruler::new(&task).scale(&task.residuals(&predictions), 0)?,
+            ),
+            false => (noise, UNDERSTATED_LABELS * noise * noise),
         })
     }
 }

@@ -30,14 +30,18 @@ fn it_recovers_groups_and_steps() {
     for (penalty, structure) in
         [(Penalty::Group, Structure::Group), (Penalty::Tv, Structure::Steps)]
     {
-        let data = Scenario { structure, ..scenario("gauss+shift10", SIZE) }.generate(0).unwrap();
-        let settings = Settings { penalty, groups: Some(data.groups.clone()), ..auto() };
-        let error =
-            |table: Table, settings| data.error(&table.fit(settings).predictor.coefficients);
-        let on_clean_rows = Settings { method: Method::Erm, ..settings.clone() };
-        let ratio =
-            error(Table::of(&data), &settings) / error(Table::of(&data.clean()), &on_clean_rows);
-        assert!(ratio < 1.0, "{penalty}: {ratio}");
+        let ratio = |seed| {
+            let data =
+                Scenario { structure, ..scenario("gauss+shift10", SIZE) }.generate(seed).unwrap();
+            let error = |table: Table, method| {
+                let settings =
+                    Settings { method, penalty, groups: Some(data.groups.clone()), ..auto() };
+                data.error(&table.fit(&settings).predictor.coefficients)
+            };
+            error(Table::of(&data), Method::Auto) / error(Table::of(&data.clean()), Method::Erm)
+        };
+        let ratio = mean((0..4).map(ratio));
+        assert!(ratio < 0.95, "{penalty}: {ratio}");
     }
 }
 
