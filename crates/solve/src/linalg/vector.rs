@@ -14,6 +14,7 @@ pub(crate) fn simd<R>(work: impl FnOnce() -> R) -> R {
 
 /// The sum of `term` over the entries of equally long slices.
 #[inline(always)]
+#[expect(clippy::needless_range_loop, reason = "the index runs through every slice")]
 pub(crate) fn fold<const N: usize>(slices: [&[f64]; N], term: impl Fn([f64; N]) -> f64) -> f64 {
     simd(
         #[inline(always)]
