@@ -1,7 +1,7 @@
 //! Minmax MOM by the published descent-ascent.
 
 use momfit_median::blocks_for_outliers;
-use momfit_solve::{Coefficients, Descent, DescentAscent, Solution, SolveError, Step};
+use momfit_solve::{Coefficients, Descent, DescentAscent, Solution, SolveError, Status, Step};
 
 use crate::mom::{Arena, Choice, Scoring, USUAL_SHARE, block_counts};
 use crate::rows::present;
@@ -16,6 +16,9 @@ const GROSS_SCORE: f64 = 2.0 * OUTLIER_SCORE;
 
 /// Each iterate that is kept comes about this many times as late as the one before.
 const KEPT_STRIDE: f64 = 1.15;
+
+/// The baseline has converged when its objective is within this share of the optimum.
+const NEAR_OPTIMUM: f64 = 1e-3;
 
 /// The constant steps that are tried, as shares of the one that a line search finds.
 const STEP_SHARES: [f64; 4] = [4.0, 1.0, 0.25, 0.06];
@@ -62,12 +65,21 @@ impl Estimator for MomGda {
             let Descent { coefficients, objective, margin, depths, step, status } =
                 algorithm.trace(&task.problem(lambda), &task.control, &mut keep)?;
             let iterations = algorithm.iterations;
+            let status =
+                if blocks == 1 { baseline_status(task, lambda, objective)? } else { status };
             let solution =
                 Solution { coefficients, objective, dual_gap: f64::NAN, iterations, status };
             let (depths, margin, step) = (Some(depths), Some(margin), Some(step));
             Ok(Estimate { depths, margin, step, iterates, ..choice.estimate(task, solution) })
         })
     }
+}
+
+/// The baseline can settle only because its steps are tiny, so it is checked against the optimum.
+fn baseline_status(task: &Task<'_>, lambda: f64, objective: f64) -> Result<Status, Error> {
+    let optimum = task.solver.solve(&task.problem(lambda), None, &task.control)?.objective;
+    let is_near = objective <= (1.0 + NEAR_OPTIMUM) * optimum + task.control.tolerance;
+    Ok(if is_near { Status::Converged } else { Status::IterationLimit })
 }
 
 /// The gross outliers, to the most robust fit by depth weights.

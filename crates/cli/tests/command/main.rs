@@ -5,6 +5,7 @@ mod fit;
 mod outputs;
 mod predict;
 mod report;
+mod study;
 
 use std::fs;
 use std::path::{Path, PathBuf};

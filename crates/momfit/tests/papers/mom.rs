@@ -62,7 +62,9 @@ fn descent_ascent_survives_outliers_that_ruin_its_baseline() {
         assert!(ratio < 2.5, "{steps:?}: {ratio}");
     }
     let baseline = Settings { blocks: Some(1), ..settings(Method::MomGda) };
-    assert!(error(&data, &baseline) > 5.0 * clean_error(&data));
+    let stuck = fit(&data.x, &data.y, &baseline);
+    assert!(data.error(&stuck.predictor.coefficients) > 5.0 * clean_error(&data));
+    assert!(!stuck.converged());
 }
 
 #[test]

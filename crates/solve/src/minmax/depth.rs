@@ -9,7 +9,7 @@ use super::duel::{Player, ranking};
 use crate::{Coefficients, Control, Problem, Session, Solution, SolveError, Solver};
 
 /// The tolerance of the players' solves. Their weights are far noisier than this.
-const LOOSE: f64 = 3e-3;
+const LOOSE: f64 = 2e-2;
 
 /// A row is left out while both players' losses on it pass this many times the null model's median
 /// loss. Such a row would swamp the objective, which a solve's tolerance is a share of.

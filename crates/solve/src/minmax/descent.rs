@@ -18,8 +18,9 @@ const FIRST_SHARE: f64 = 1.8;
 /// A line search fits each block's noise, so after a third of the run the share falls to this.
 const LAST_SHARE: f64 = 0.3;
 
-/// A run has settled if its last quarter beats its third by less than this share of the objective.
-const SETTLED: f64 = 0.02;
+/// A run has settled if the means of its last two quarters are so close that moving from one to the
+/// other would cost an optimal fit under this share of the objective.
+const SETTLED: f64 = 0.05;
 
 /// Algorithm 1 of Chinot, Lecué and Lerasle, for any loss and norm.
 ///
@@ -55,7 +56,7 @@ pub struct Descent {
     pub depths: Vec<f64>,
     /// The typical length of the last steps, before damping.
     pub step: f64,
-    /// `Converged` if the run has settled: its last quarter gained under 2% on the one before.
+    /// `Converged` if the run has settled: its last two quarters agree, well within the noise.
     pub status: Status,
 }
 
@@ -120,16 +121,16 @@ impl DescentAscent {
 
         let [last, challenger] = players;
         let [third, fourth, half] = late.means().map(|mean| Player::new(problem, mean));
+        let drift = blocks.median_of_means(&bends(problem, [&third, &half, &fourth]))?;
         let result = if self.blocks == 1 { last } else { half };
         let objective = blocks.median_of_means(&result.losses(problem))? + result.penalty(problem);
-        let gain = third.defeat_by(&fourth, problem, &mut blocks)?;
         Ok(Descent {
             objective,
             margin: result.defeat_by(&challenger, problem, &mut blocks)?.max(0.0),
             coefficients: result.coefficients,
             depths: late.depths,
             step: steppers[0].typical(),
-            status: if gain <= SETTLED * objective {
+            status: if drift <= SETTLED * objective {
                 Status::Converged
             } else {
                 Status::IterationLimit
@@ -162,6 +163,17 @@ impl DescentAscent {
         let late = (1.5 * iteration as f64 / self.iterations as f64 - 0.5).max(0.0);
         FIRST_SHARE * (LAST_SHARE / FIRST_SHARE).powf(late)
     }
+}
+
+/// Twice each row's second difference of the loss over three evenly spaced fits. Unlike a plain
+/// difference of losses, it is free of the noise in the targets.
+fn bends(problem: &Problem<'_>, fits: [&Player; 3]) -> Vec<f64> {
+    let [first, middle, last] = fits.map(|fit| fit.losses(problem));
+    let bend = |row: usize| 2.0 * (first[row] + last[row] - 2.0 * middle[row]);
+    (0..middle.len())
+        .map(bend)
+        .map(|bend| if bend.is_nan() { f64::INFINITY } else { bend })
+        .collect()
 }
 
 /// A copy of the rows of one block, on which a line search is cheap.
