@@ -10,7 +10,13 @@ pub(crate) use play::{Strength, USUAL_SHARE, parameters, play};
 pub(crate) use scoring::Scoring;
 pub(crate) use search::{Choice, block_counts};
 
+use momfit_solve::Minmax;
+
 use crate::{Error, Estimate, Estimator, Task};
+
+/// The rounds of the last game. Small blocks favour the rows that agree with the players, and it
+/// takes many rounds for that bias to average out.
+const ROUNDS: usize = 31;
 
 /// The minmax median-of-means estimator of Chinot, Lecué and Lerasle, computed by
 /// [depth weights](momfit_solve::Minmax).
@@ -27,8 +33,10 @@ impl Estimator for Mom {
             let counts = task.settings.blocks.map_or_else(|| block_counts(arena), |k| vec![k]);
             let choice = Choice::search(arena, &counts)?;
             task.report("fitting", 0, 1)?;
+            let minmax = Minmax { rounds: ROUNDS, ..arena.minmax(choice.blocks) };
+            let mut session = task.solver.session(&task.problem(0.0));
             let (result, tuning) =
-                arena.play(choice.blocks, Strength::Fixed(choice.tuning.lambda))?;
+                play(task, &mut *session, &minmax, Strength::Fixed(choice.tuning.lambda))?;
             let mut estimate = choice.estimate(task, result.solution);
             estimate.loss_scale = tuning.scale;
             estimate.depths = Some(result.depths);
