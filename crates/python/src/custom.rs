@@ -19,10 +19,12 @@ impl<T> Watched<'_, T> {
     fn fill(&self, out: &mut [f64], call: impl FnOnce(Python<'_>, &[f64]) -> PyResult<Py<PyAny>>) {
         let filled = self.watch.call(|py| {
             let answer: PyReadonlyArray1<'_, f64> = call(py, out)?.extract(py)?;
-            match answer.as_slice()? {
-                answer if answer.len() == out.len() => Ok(out.copy_from_slice(answer)),
-                _ => Err(value_error("a custom loss or norm returned an array of another length")),
+            let answer = answer.as_slice()?;
+            if answer.len() != out.len() {
+                return Err(value_error("a custom loss or norm returned the wrong length"));
             }
+            out.copy_from_slice(answer);
+            Ok(())
         });
         if filled.is_none() {
             out.fill(0.0);
