@@ -37,6 +37,7 @@ def write(folder, X, y):
     ],
     ids=repr,
 )
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")  # Any step may stall.
 def test_a_saved_model_predicts_the_same_bits_and_refits_alike(table, tmp_path, model):
     X, y = table
     model.fit(X, y).save(tmp_path / "model.json")
