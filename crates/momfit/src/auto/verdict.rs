@@ -29,6 +29,9 @@ const FAR: f64 = 2.0;
 /// No noise that a quantile is meant to describe reaches this many scales.
 const ABSURD: f64 = 1e3;
 
+/// A margin beyond this leaves a label a chance of one in a hundred million.
+const CERTAIN: f64 = 18.0;
+
 /// A label says nothing that could clear a row with this leverage.
 const UNVERIFIABLE: f64 = 100.0;
 
@@ -138,7 +141,7 @@ impl<'a> Judge<'a> {
             weights: &gather(&weights, &rows),
         });
         let judge = |(&u, &label): (&f64, &f64)| noise.judge(u, label);
-        let (chances, trust): (Vec<f64>, Vec<f64>) =
+        let (chances, mut trust): (Vec<f64>, Vec<f64>) =
             predictions.iter().zip(task.targets).map(judge).unzip();
         let margins: Vec<f64> = predictions.iter().map(|&u| noise.calibrate(u)).collect();
         // A label that is likelier noise than not is flagged, however mild its surprise.
@@ -150,6 +153,13 @@ impl<'a> Judge<'a> {
         let scores = task.surprises(&margins).into_iter().enumerate().map(score).collect();
         let misfits =
             chances.into_iter().map(|chance| (-2.0 * chance.ln()).max(0.0).sqrt()).collect();
+        // A far row whose label is called with certainty is either gross or tells nothing. Its small
+        // weight hides it from the model of noise, yet it would still set its columns' scales.
+        for (i, trust) in trust.iter_mut().enumerate() {
+            if self.leverages[i] > FAR && margins[i].abs() > CERTAIN {
+                *trust = 0.0;
+            }
+        }
         Verdict { scale: 1.0, scores, trust, misfits }
     }
 

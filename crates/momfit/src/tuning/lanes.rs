@@ -9,6 +9,14 @@ use crate::{Candidate, Error, PathPoint, Task};
 /// The steps that a cross-validation usually takes, for its progress reports.
 const USUAL_STEPS: usize = 12;
 
+/// A session keeps several numbers a column. With more columns than this, and fewer than
+/// [`ENTRIES_A_COLUMN`] entries in each, those of all lanes would outweigh the design, so a lane
+/// forgets its session after each step.
+const WIDE: usize = 20_000;
+
+/// See [`WIDE`].
+const ENTRIES_A_COLUMN: usize = 100;
+
 /// One series of fits: to a fold's training rows, or to all rows.
 struct Lane<'a> {
     weights: Vec<f64>,
@@ -83,6 +91,9 @@ impl<'a> Lanes<'a> {
             };
             let fold = Task { weights: &lane.weights, ..task };
             let (solution, share) = step.take(&fold, &mut *lane.session, Some(from))?;
+            if task.design.ncols() > WIDE.max(task.design.stored() / ENTRIES_A_COLUMN) {
+                lane.session = task.solver.session(&task.problem(0.0));
+            }
             let score = (!lane.test.is_empty()).then(|| {
                 let predictions = gather(&solution.coefficients.predict(task.design), &lane.test);
                 let held_out = Task { targets: &gather(task.targets, &lane.test), ..task };
