@@ -27,16 +27,17 @@ from sklearn.preprocessing import StandardScaler
 TABLES = """
 AER/CASchools:math AER/CPS1985:wage AER/Guns:violent AER/HousePrices:price AER/Journals:subs
 AER/TeachingRatings:eval AER/CreditCard:expenditure AER/Affairs:affairs AER/NMES1988:visits
-carData/Prestige:prestige carData/Duncan:prestige carData/Salaries:salary carData/Ornstein:interlocks
-carData/UN:infantMortality carData/Highway1:rate carData/Anscombe:education carData/Davis:weight
-carData/SLID:wages carData/Leinhardt:infant DAAG/ais:pcBfat DAAG/possum:totlngth
-datasets/airquality:Ozone datasets/mtcars:mpg datasets/swiss:Fertility datasets/trees:Volume
-datasets/LifeCycleSavings:sr datasets/attitude:rating datasets/quakes:stations datasets/rock:perm
-datasets/cars:dist Ecdat/Computers:price Ecdat/Caschool:avginc ISLR/Auto:mpg ISLR/Carseats:Sales
-ISLR/College:Apps ISLR/Credit:Balance ISLR/Hitters:Salary MASS/Boston:medv MASS/birthwt:bwt
-MASS/cpus:perf MASS/UScrime:y MASS/hills:time MASS/quine:Days MASS/UScereal:calories MASS/cats:Hwt
-mosaicData/SaratogaHouses:price modeldata/concrete:compressive_strength wooldridge/hprice1:price
-wooldridge/bwght:cigs wooldridge/sleep75:sleep
+carData/Prestige:prestige carData/Duncan:prestige carData/Salaries:salary
+carData/Ornstein:interlocks carData/UN:infantMortality carData/Highway1:rate
+carData/Anscombe:education carData/Davis:weight carData/SLID:wages carData/Leinhardt:infant
+DAAG/ais:pcBfat DAAG/possum:totlngth datasets/airquality:Ozone datasets/mtcars:mpg
+datasets/swiss:Fertility datasets/trees:Volume datasets/LifeCycleSavings:sr datasets/attitude:rating
+datasets/quakes:stations datasets/rock:perm datasets/cars:dist Ecdat/Computers:price
+Ecdat/Caschool:avginc ISLR/Auto:mpg ISLR/Carseats:Sales ISLR/College:Apps ISLR/Credit:Balance
+ISLR/Hitters:Salary MASS/Boston:medv MASS/birthwt:bwt MASS/cpus:perf MASS/UScrime:y MASS/hills:time
+MASS/quine:Days MASS/UScereal:calories MASS/cats:Hwt mosaicData/SaratogaHouses:price
+modeldata/concrete:compressive_strength wooldridge/hprice1:price wooldridge/bwght:cigs
+wooldridge/sleep75:sleep
 """.split()
 
 #: A text column with more levels than this names its rows, and is left out.
@@ -109,8 +110,14 @@ def main() -> None:
     for name in options.tables:
         errors = np.zeros(3)
         for split in splits(name, range(options.first_seed, options.first_seed + options.splits)):
-            fits = Regressor().fit(split.x, split.y), Regressor().fit(split.spoiled_x, split.spoiled_y)
-            errors += [*(split.error(fit.predict(split.test_x)) for fit in fits), split.lasso_error()]
+            fits = (
+                Regressor().fit(split.x, split.y),
+                Regressor().fit(split.spoiled_x, split.spoiled_y),
+            )
+            errors += [
+                *(split.error(fit.predict(split.test_x)) for fit in fits),
+                split.lasso_error(),
+            ]
         ratios.append(errors[:2] / errors[2])
         shape = f"{len(split.y) + len(split.test_y)} | {split.x.shape[1]}"
         print(f"| {name} | {shape} | {ratios[-1][0]:.2f} | {ratios[-1][1]:.2f} |", flush=True)

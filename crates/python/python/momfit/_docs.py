@@ -30,7 +30,7 @@ PARAMETERS = """
         Whether the penalty sees scaled columns. `coef_` is in the units of X either way.
     fit_intercept : bool, default=True
         Whether to fit an intercept, which is never penalized.
-    tol : float, default=1e-6
+    tol : float, default=1e-7
         The duality gap at which a solve has converged, as a share of its objective.
     random_state : int, RandomState, Generator or None, default=0
         The seed of blocks and folds.

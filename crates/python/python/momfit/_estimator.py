@@ -43,7 +43,7 @@ class Estimator(BaseEstimator):
     ridge: float = 0.0
     standardize: bool = True
     fit_intercept: bool = True
-    tol: float = 1e-6
+    tol: float = 1e-7
     random_state: int | np.random.RandomState | np.random.Generator | None = 0
     n_jobs: int | None = None
     cv: Any = 5
