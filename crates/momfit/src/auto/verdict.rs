@@ -1,5 +1,7 @@
 //! Which rows a fit trusts.
 
+use std::collections::BTreeMap;
+
 use momfit_loss::Huber;
 use momfit_median::quantile;
 
@@ -28,6 +30,9 @@ const FAR: f64 = 2.0;
 
 /// No noise that a quantile is meant to describe reaches this many scales.
 const ABSURD: f64 = 1e3;
+
+/// The fewest rows of like leverage that say anything about each other.
+const COMPANY: f64 = 8.0;
 
 /// A margin beyond this leaves a label a chance of one in a hundred million.
 const CERTAIN: f64 = 18.0;
@@ -171,15 +176,16 @@ impl<'a> Judge<'a> {
 
     /// The weights of an efficient refit.
     pub fn weights(&self, verdict: &Verdict) -> Vec<f64> {
+        let trust = self.without_bad_company(&verdict.trust);
         let mut reach = REACH;
         if !self.task.classifies() {
-            let believed = product(&verdict.trust, &self.bounded(UNVERIFIABLE));
+            let believed = product(&trust, &self.bounded(UNVERIFIABLE));
             let usual = quantile(self.leverages, Some(&believed), 0.95).unwrap_or(0.0);
             reach = reach.max(TRUSTED_REACH * usual);
         }
         let bounded = self.bounded(reach);
         let weights = match self.task.loss.allows_trimming() || self.task.classifies() {
-            true => product(&bounded, &verdict.trust),
+            true => product(&bounded, &trust),
             false => {
                 let limit = |i: usize| if self.leverages[i] > FAR { OUTLIER_SCORE } else { ABSURD };
                 (0..bounded.len())
@@ -188,6 +194,21 @@ impl<'a> Judge<'a> {
             }
         };
         self.usable(weights, &bounded)
+    }
+
+    /// `trust`, less that of the far rows in whose octave of leverage most rows are distrusted.
+    /// Those are the bad rows that fit by chance, and being far out they would do much harm.
+    fn without_bad_company(&self, trust: &[f64]) -> Vec<f64> {
+        let octave = |i: usize| (self.leverages[i] > FAR).then(|| self.leverages[i].log2() as u32);
+        let mut companies = BTreeMap::new();
+        for i in present(self.task.weights).into_iter().filter(|&i| octave(i).is_some()) {
+            let (rows, trusted) = companies.entry(octave(i)).or_insert((0.0, 0.0));
+            (*rows, *trusted) = (*rows + 1.0, *trusted + trust[i]);
+        }
+        let is_bad = |&(rows, trusted): &(f64, f64)| rows >= COMPANY && trusted < rows / 2.0;
+        let kept =
+            |i: usize| if companies.get(&octave(i)).is_some_and(is_bad) { 0.0 } else { trust[i] };
+        (0..trust.len()).map(kept).collect()
     }
 
     /// `weights`, unless they leave nothing to fit or lose a class.

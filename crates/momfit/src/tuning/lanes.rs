@@ -1,6 +1,6 @@
 //! The folds and the fit on all rows, which take each step together.
 
-use momfit_solve::{Coefficients, Session};
+use momfit_solve::{Coefficients, Session, Status};
 
 use super::Step;
 use crate::rows::{finite, gather, mean};
@@ -77,6 +77,14 @@ impl<'a> Lanes<'a> {
 
     pub fn score(&self, trial: usize) -> f64 {
         self.trials[trial].candidate.score
+    }
+
+    /// Whether a smooth problem was beyond the solver in a trial, as happens once a fit is exact
+    /// to rounding. Further steps would be slow, and their scores noise.
+    pub fn is_exhausted(&self, trial: usize) -> bool {
+        let fits = &self.trials[trial].fits;
+        let failures = fits.iter().filter(|fit| fit.status != Status::Converged).count();
+        self.task.loss.is_smooth() && 4 * failures > fits.len()
     }
 
     /// Takes `step` in every lane, and returns the position of its trial.

@@ -23,6 +23,9 @@ const FLAT: f64 = 0.005;
 /// share of the largest lambda, unless the held-out loss has risen by the share [`STEEP`].
 const DEPTH: f64 = 1e-3;
 
+/// Below this share of the largest lambda, shrinkage is lost in the rounding of an exact fit.
+const EXACT: f64 = 1e-8;
+
 /// A shrunk fit understates how clearly its coefficients differ from 0, by about this factor.
 const UNDERSTATED: f64 = 1.5;
 
@@ -43,7 +46,7 @@ pub(super) const CLEARLY: f64 = 0.02;
 /// row unless they leave it clearly worse.
 const PATIENCE: usize = 5;
 
-/// The most steps of a walk. They span twelve orders of magnitude.
+/// The most steps of a walk.
 const MAX_STEPS: usize = 40;
 
 /// Adaptive fits start no lower than this share of lambda0, below which they prune nothing.
@@ -126,7 +129,10 @@ impl<'a> Walker<'a> {
         let mut is_steep = is_from_top;
         for _ in 0..MAX_STEPS {
             let lambda = rung.lambda * if is_steep { stride * stride } else { stride };
-            if lambda == 0.0 || lambda > ceiling {
+            if lambda <= EXACT * self.lanes.trials[0].step.lambda
+                || lambda > ceiling
+                || (top.is_none() && self.lanes.is_exhausted(rung.plain))
+            {
                 break;
             }
             rung = self.rung(lambda, Origin::Trial(rung.plain))?;
