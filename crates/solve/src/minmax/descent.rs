@@ -19,8 +19,9 @@ const FIRST_SHARE: f64 = 1.8;
 const LAST_SHARE: f64 = 0.3;
 
 /// A run has settled if the means of its last two quarters are so close that moving from one to the
-/// other would cost an optimal fit under this share of the objective.
-const SETTLED: f64 = 0.05;
+/// other would cost an optimal fit under this share of the objective. Their predictions then differ
+/// by half of the noise scale at most, and the steps' own noise alone can make a fifth of it.
+const SETTLED: f64 = 0.25;
 
 /// Algorithm 1 of Chinot, Lecué and Lerasle, for any loss and norm.
 ///
@@ -56,7 +57,7 @@ pub struct Descent {
     pub depths: Vec<f64>,
     /// The typical length of the last steps, before damping.
     pub step: f64,
-    /// `Converged` if the run has settled: its last two quarters agree, well within the noise.
+    /// `Converged` if the run has settled: its last two quarters agree to within the noise.
     pub status: Status,
 }
 
