@@ -30,7 +30,8 @@ pub struct Minmax<'a> {
     /// The number of blocks. `7 m / 3` of them survive `m` bad rows, and one block is plain ERM.
     pub blocks: usize,
     /// A factor on each row's weight, small for rows far from the others. It bounds the harm of a
-    /// bad row that passes for central.
+    /// bad row that passes for central. Without it, far rows that bend the opening to 0 can hold
+    /// the game back for many rounds.
     pub leverage: Option<&'a [f64]>,
     /// The turns that [`solve`](Self::solve) plays: both players', and the opening.
     pub rounds: usize,

@@ -5,7 +5,7 @@ use momfit_median::{Blocks, median, median_in_place};
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
-use crate::linalg::dot;
+use crate::linalg::{add_scaled, dot};
 use crate::{Coefficients, Problem, SolveError};
 
 /// A margin is the median over this many partitions, so that it does not turn on one draw.
@@ -14,8 +14,8 @@ const MARGIN_PARTITIONS: usize = 5;
 /// Two losses this close, relative to their size, differ by rounding alone.
 const ROUNDING: f64 = 1e-12;
 
-/// The most by which shaking changes a slope, as a share of it.
-const SHAKE: f64 = 0.01;
+/// Shaking moves a typical prediction by this share of a typical residual.
+const SHAKE: f64 = 0.05;
 
 /// A fit with its predictions on every row.
 #[derive(Clone)]
@@ -40,8 +40,21 @@ impl Player {
     /// Nearly the same fit. A row far out bends any fit to itself and then looks ordinary, but
     /// this one misses it by much.
     pub fn shaken(&self, problem: &Problem<'_>, rng: &mut ChaCha8Rng) -> Self {
+        // Far rows can bend every slope to 0, so the size of the move is taken from the residuals.
         let mut shaken = self.coefficients.clone();
-        shaken.slopes.iter_mut().for_each(|t| *t *= 1.0 + rng.random_range(-SHAKE..SHAKE));
+        let slopes = shaken.slopes.iter().map(|_| rng.random_range(-1.0..1.0)).collect();
+        let direction = Self::new(problem, Coefficients { slopes, intercept: 0.0 });
+        let typical = |size: &dyn Fn(usize) -> f64| {
+            let used = |row: &usize| problem.weights.is_none_or(|weights| weights[*row] > 0.0);
+            median_in_place(
+                &mut (0..problem.targets.len()).filter(used).map(size).collect::<Vec<_>>(),
+            )
+        };
+        let size = SHAKE * typical(&|row| (problem.targets[row] - self.predictions[row]).abs())
+            / typical(&|row| direction.predictions[row].abs());
+        if size.is_finite() {
+            add_scaled(&mut shaken.slopes, size, &direction.coefficients.slopes);
+        }
         Self::new(problem, shaken)
     }
 

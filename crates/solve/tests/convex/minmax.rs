@@ -47,16 +47,24 @@ fn depth_weights_leave_out_gross_rows() {
                 Scenario { n: 400, p: 20, s: 4, ..name.parse().unwrap() }.generate(seed).unwrap();
             let (design, norm) = (design(&data), L1::default());
             let problem = Problem::new(&design, &data.y, loss, &norm, 0.04);
-            let result = Minmax::new(50).solve(&ProxNewton, &problem, &Control::default()).unwrap();
+            // As many rounds as a final fit has; the default is the short game of a pilot.
+            // Far cells in every true column bend the opening to 0, and call for leverage weights.
+            let squares = |i: usize| data.x[i..].iter().step_by(data.n).map(|x| x * x).sum::<f64>();
+            let bounds: Vec<f64> = (0..data.n).map(|i| (80.0 / squares(i)).min(1.0)).collect();
+            let leverage = (name == "gauss+cell5").then_some(&bounds[..]);
+            let minmax = Minmax { rounds: 31, leverage, ..Minmax::new(50) };
+            let result = minmax.solve(&ProxNewton, &problem, &Control::default()).unwrap();
             let error = data.error(&result.solution.coefficients.slopes);
 
-            let bad_depth: f64 =
-                (0..data.n).filter(|&i| data.corrupted[i]).map(|i| result.depths[i]).sum();
+            let bad_weight: f64 =
+                (0..data.n).filter(|&i| data.corrupted[i]).map(|i| result.weights[i]).sum();
             // A shifted row looks ordinary in a round whose players happen to agree on it, so only
             // rows that are far out lose all of their depth. The bad rows are 5% of all.
             let most = if name == "gauss+shift5" { 0.025 } else { 0.005 };
-            assert!(bad_depth < most * result.depths.iter().sum::<f64>(), "{name}: {bad_depth}");
-            assert!(result.solution.converged() && result.margin < 0.1 * result.solution.objective);
+            assert!(bad_weight < most * result.weights.iter().sum::<f64>(), "{name}: {bad_weight}");
+            assert!(result.solution.converged(), "{name}, seed {seed}");
+            let margin = result.margin / result.solution.objective;
+            assert!(margin < 0.1, "{name}, seed {seed}: {margin}, at the error {error}");
             error / erm_error(&data.clean(), loss, 0.04)
         };
         // The blocks are random, so one draw says little: its ratio ranges from 0.9 to 2.
