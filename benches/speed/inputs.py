@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 import report
@@ -53,17 +54,24 @@ def _rows(wanted: str) -> Iterator[list[str]]:
 
 
 def _overhead() -> str:
-    """What Python adds to a fit: its own code, and at most a whole native call on two rows."""
+    """What Python adds to a fit: its own code, and at most a whole native call on one column."""
     problem = make(CELLS["squared l1 fit small"])
     x, y, model = problem.x, problem.y, _lasso(problem.alphas[0])
-    request, smallest = model._request(x, y, None), model._request(x[:2], y[:2], None)
-    # The two are timed in turns, so that a drift in the machine's speed meets both.
-    calls = partial(model.fit, x, y), partial(_native.fit, request, y)
-    whole, native = np.min([[best_time(call, 0)[0] for call in calls] for _ in range(500)], axis=0)
-    crossing = _seconds(_native.fit, smallest, y[:2])
+    native, times = _native.fit, []
+
+    def timed(*arguments: Any) -> Any:
+        seconds, answer = best_time(partial(native, *arguments), budget=0)
+        times.append(seconds)
+        return answer
+
+    # Both are timed in the same call, so the Python code meets the caches as a fit leaves them.
+    with patch.object(_native, "fit", timed):
+        whole = np.array([best_time(partial(model.fit, x, y), budget=0)[0] for _ in range(500)])
+    crossing = _seconds(native, model._request(x[:2, :1], y[:2], None), y[:2])
     return (
-        f"On the small design the Lasso takes {1000 * whole:.2f} ms from Python, of which at most "
-        f"{1000 * (whole - native + crossing):.2f} ms is spent outside the Rust call."
+        f"On the small design the Lasso takes {1000 * np.median(whole):.2f} ms from Python, of "
+        f"which {1000 * (np.median(whole - times) + crossing):.2f} ms is spent outside the Rust "
+        "call (medians of 500)."
     )
 
 

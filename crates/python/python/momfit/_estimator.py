@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
 from typing import Any, ClassVar
 
@@ -113,7 +113,7 @@ class Estimator(BaseEstimator):
     def _request(self, X: Any, y: NDArray[Any], sample_weight: Any) -> dict[str, Any]:
         """All that Rust needs for a fit, but the targets."""
         X = _inputs.checked_matrix(X, self)
-        parameters = {field.name: getattr(self, field.name) for field in fields(self)}
+        parameters = {name: getattr(self, name) for name in _PARAMETERS}
         parameters["random_state"] = _settings.seed(self.random_state)
         parameters["n_jobs"] = _settings.threads(self.n_jobs)
         parameters["cv"] = _settings.folds(self.cv, X, y)
@@ -154,29 +154,27 @@ class Estimator(BaseEstimator):
         self._origin = _model_file.Origin(settings, getattr(y, "name", None), [])
         self._set_model([f["coef"] for f in fits], [f["intercept"] for f in fits], classes)
         self._set_diagnostics(fits)
-        _warn_of(next((fit["failure"] for fit in fits if fit["failure"]), None), stacklevel=4)
+        failure = next((fit["failure"] for fit in fits if fit["failure"]), None)
+        self.converged_ = failure is None
+        _warn_of(failure, stacklevel=4)
 
     def _set_model(self, coefs: Any, intercepts: Any, classes: Any) -> None:
-        self.coef_: Floats = np.array(coefs if self._classifies else coefs[0], dtype=float)
+        self.coef_: Floats = np.asarray(coefs if self._classifies else coefs[0], dtype=float)
         self.intercept_: Any = np.array(intercepts) if self._classifies else intercepts[0]
         if self._classifies:
             self.classes_: NDArray[Any] = classes
 
     def _set_diagnostics(self, fits: list[dict[str, Any]]) -> None:
-        def each(name: str, gather: Any = np.array, convert: Any = lambda value: value) -> Any:
-            values = [None if fit[name] is None else convert(fit[name]) for fit in fits]
-            return values[0] if len(fits) == 1 or values == [None] * len(fits) else gather(values)
-
-        self.alpha_, self.n_blocks_ = each("alpha"), each("n_blocks")
-        self.delta_, self.relaxation_ = each("delta"), each("relaxation")
-        self.dual_gap_, self.n_iter_ = each("dual_gap", max), each("n_iter", max)
-        self.margin_, self.step_ = each("margin"), each("step")
-        self.tournament_ = each("tournament", list)
-        self.converged_ = not any(fit["failure"] for fit in fits)
-        self.cv_results_ = each("cv_results", list)
-        self.path_ = each("path", list, lambda parts: Path(**parts))
-        self.outlier_score_: Floats = np.maximum.reduce([fit["outlier_score"] for fit in fits])
-        self.outlier_mask_ = np.logical_or.reduce([fit["outlier_mask"] for fit in fits])
+        for fit in fits:
+            fit["path"] = fit["path"] and Path(**fit["path"])
+        fit = fits[0] if len(fits) == 1 else _merged(fits)
+        self.alpha_, self.n_blocks_ = fit["alpha"], fit["n_blocks"]
+        self.delta_, self.relaxation_ = fit["delta"], fit["relaxation"]
+        self.dual_gap_, self.n_iter_ = fit["dual_gap"], fit["n_iter"]
+        self.margin_, self.step_, self.tournament_ = fit["margin"], fit["step"], fit["tournament"]
+        self.cv_results_, self.path_ = fit["cv_results"], fit["path"]
+        self.outlier_score_: Floats = fit["outlier_score"]
+        self.outlier_mask_ = fit["outlier_mask"]
 
     def _decisions(self, X: Any) -> Floats:
         """One row for each row of X, and one column for each predictor."""
@@ -200,6 +198,29 @@ class Estimator(BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = True
         return tags
+
+
+_PARAMETERS = [field.name for field in fields(Estimator)]
+
+#: How the figures of each class become one. The others become arrays.
+_MERGERS: dict[str, Callable[[list[Any]], Any]] = {
+    "dual_gap": max,
+    "n_iter": max,
+    "tournament": list,
+    "cv_results": list,
+    "path": list,
+    "outlier_score": np.maximum.reduce,
+    "outlier_mask": np.logical_or.reduce,
+}
+
+
+def _merged(fits: list[dict[str, Any]]) -> dict[str, Any]:
+    """The fits of three or more classes as one. A figure that none of them has is None."""
+    figures = {name: [fit[name] for fit in fits] for name in fits[0]}
+    return {
+        name: None if all(v is None for v in values) else _MERGERS.get(name, np.array)(values)
+        for name, values in figures.items()
+    }
 
 
 def _warn_of(failure: str | None, stacklevel: int) -> None:

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 from sklearn.utils import check_array, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 
@@ -39,7 +38,7 @@ def checked_matrix(X: Any, estimator: object) -> Any:
 
 def borrowed(X: Any) -> Matrix:
     """A checked matrix for Rust, copied only if its layout cannot be borrowed."""
-    if not sparse.issparse(X):
+    if isinstance(X, np.ndarray):
         flags = X.flags
         usable = flags.aligned and (flags.f_contiguous or flags.c_contiguous)
         matrix: Matrix = X if usable else X.copy(order="K")

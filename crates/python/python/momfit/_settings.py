@@ -26,6 +26,8 @@ PARAMETER_NAMES = {
     "threads": "n_jobs",
     "folds": "cv",
 }
+#: `int` comes first, as the abstract class is slow to ask.
+_WHOLE = (int, Integral)
 _SETTING_NAMES = {parameter: setting for setting, parameter in PARAMETER_NAMES.items()}
 
 
@@ -80,7 +82,7 @@ def _group_numbers(labels: NDArray[Any]) -> NDArray[np.uintp]:
 
 def seed(random_state: Any) -> Any:
     """A whole number as it is, or one drawn from a generator. None draws from NumPy's own."""
-    if isinstance(random_state, Integral):
+    if isinstance(random_state, _WHOLE):
         if not 0 <= int(random_state) < 2**64:
             raise ValueError(f"random_state must be from 0 to 2**64 - 1, but is {random_state}")
         return random_state
@@ -91,13 +93,13 @@ def seed(random_state: Any) -> Any:
 
 def threads(n_jobs: Any) -> Any:
     """As in scikit-learn: None is 1 outside `joblib.parallel_config`, and -1 is every core."""
-    counts_back = n_jobs is None or (isinstance(n_jobs, Integral) and int(n_jobs) < 0)
+    counts_back = n_jobs is None or (isinstance(n_jobs, _WHOLE) and int(n_jobs) < 0)
     return effective_n_jobs(n_jobs) if counts_back else n_jobs
 
 
 def folds(cv: Any, X: Any, y: Any) -> Any:
     """A number of folds, a scikit-learn splitter, or pairs of training and test rows."""
-    if isinstance(cv, Integral) and int(cv) >= 0:
+    if isinstance(cv, _WHOLE) and int(cv) >= 0:
         return cv
     try:
         rows = np.arange(X.shape[0])
