@@ -14,7 +14,7 @@ pub enum Error {
     NotUtf8 { line: usize, text: String },
     #[error("this is not a text file, plain or gzipped")]
     Binary,
-    #[error("the file is empty, or too short to hold a table")]
+    #[error("the file is empty")]
     Empty,
     #[error("the file has no data rows")]
     NoRows,

@@ -6,7 +6,7 @@ use crate::sheet::Heading;
 /// The share of distinct values that makes an identifier. Real lists repeat a few names and rows.
 const DISTINCT: f64 = 0.9;
 /// Whole names of identifiers, in the form of [`names::key`].
-const NAMES: [&str; 13] = [
+const NAMES: [&str; 11] = [
     "",
     "index",
     "idx",
@@ -14,15 +14,18 @@ const NAMES: [&str; 13] = [
     "rows",
     "rowname",
     "rownames",
-    "rowid",
     "rownumber",
-    "userid",
     "number",
     "obs",
     "serial",
 ];
 /// Last words of identifiers' names. `index` and `number` are not among them, as in `price index`.
 const LAST_WORDS: [&str; 6] = ["id", "uid", "uuid", "key", "no", "nr"];
+/// What `id` is joined to in names like `customerid`. Any stem would also take `paid` and `acid`.
+const STEMS: [&str; 16] = [
+    "account", "case", "client", "customer", "employee", "item", "order", "patient", "person",
+    "product", "record", "row", "sample", "student", "subject", "user",
+];
 /// From here on a float cannot tell neighbouring integers apart.
 const EXACT_INTEGERS: f64 = (1u64 << 53) as f64;
 
@@ -44,7 +47,9 @@ pub(crate) fn is_named_like_identifier(name: &str) -> bool {
     let spaced = spaced.to_lowercase();
     let words: Vec<_> =
         spaced.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    NAMES.contains(&names::key(name).as_str())
+    let key = names::key(name);
+    NAMES.contains(&key.as_str())
+        || key.strip_suffix("id").is_some_and(|stem| STEMS.contains(&stem))
         || words.first() == Some(&"id")
         || words.last().is_some_and(|word| LAST_WORDS.contains(word))
 }

@@ -1,10 +1,11 @@
 //! A window on a file's text, cut into records.
 
-use std::io::Read;
+use std::io::{Cursor, Read};
 use std::ops::Range;
 
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use flate2::read::MultiGzDecoder;
 use memchr::{memchr, memchr2, memchr2_iter, memchr3};
 
 use crate::{Dialect, Error, Result, limits};
@@ -13,6 +14,8 @@ use crate::{Dialect, Error, Result, limits};
 const CHUNK: usize = 256 << 10;
 /// The head of a file, from which its layout is read, has at least this many lines if it can.
 const HEAD_LINES: usize = 32;
+/// How gzip begins, and no text does.
+const GZIP: [u8; 2] = [0x1f, 0x8b];
 
 /// One row of a file: a line, or several where a quoted cell holds line breaks.
 #[derive(Clone, Copy)]
@@ -38,15 +41,10 @@ impl<'a> Input<'a> {
             Encoding::for_label(label.as_bytes())
                 .ok_or_else(|| Error::UnknownEncoding(label.clone()))
         };
-        let (bytes, _) = niffler::get_reader(Box::new(reader)).map_err(|error| match error {
-            niffler::Error::FileTooShort => Error::Empty,
-            niffler::Error::FeatureDisabled => Error::Binary,
-            niffler::Error::IOError(error) => Error::Io(error),
-        })?;
         let text = DecodeReaderBytesBuilder::new()
             .encoding(dialect.encoding.as_ref().map(known).transpose()?)
             .bom_override(true)
-            .build(bytes);
+            .build(unpacked(reader)?);
         let mut input =
             Self { reader: Box::new(text), buffer: Vec::new(), start: 0, line: 1, ended: false };
         input.refill()?;
@@ -125,6 +123,16 @@ impl<'a> Input<'a> {
             self.reader.by_ref().take(wanted as u64).read_to_end(&mut self.buffer)? < wanted;
         Ok(())
     }
+}
+
+/// The bytes of a file that may be gzipped. The crates that sniff for compression also know the
+/// marks of bzip2 or zlib, which are ordinary starts of a header: `BZ` and `x `.
+fn unpacked<'a>(mut reader: impl Read + 'a) -> Result<Box<dyn Read + 'a>> {
+    let mut start = Vec::new();
+    reader.by_ref().take(GZIP.len() as u64).read_to_end(&mut start)?;
+    let is_packed = start == GZIP;
+    let bytes = Cursor::new(start).chain(reader);
+    Ok(if is_packed { Box::new(MultiGzDecoder::new(bytes)) } else { Box::new(bytes) })
 }
 
 enum Cut {

@@ -42,14 +42,14 @@ impl<'a> Names<'a> {
     }
 
     /// The positions of the columns that a list names, in its order and each once. An item may have
-    /// a `*` that stands for any text.
+    /// a `*` that stands for any text. Items that together spell a name with commas are that name.
     ///
     /// # Errors
     /// [`Error::UnknownColumn`] for an item that matches nothing.
     pub fn select(&self, list: &[String]) -> Result<Vec<usize>> {
         let mut selected = Vec::new();
-        for item in list {
-            match (self.find(item), item.split_once('*')) {
+        for item in self.rejoin(list) {
+            match (self.find(&item), item.split_once('*')) {
                 (Ok(position), _) => selected.push(position),
                 (Err(error), None) => return Err(error),
                 (Err(error), Some((start, end))) => {
@@ -69,6 +69,19 @@ impl<'a> Names<'a> {
         let mut seen = vec![false; self.names.len()];
         selected.retain(|&position| !std::mem::replace(&mut seen[position], true));
         Ok(selected)
+    }
+
+    /// Mends the names that were split at their own commas, like `area, m²`.
+    fn rejoin(&self, mut list: &[String]) -> Vec<String> {
+        let commas = self.names.iter().map(|name| name.matches(',').count()).max().unwrap_or(0);
+        let mut items = Vec::new();
+        while !list.is_empty() {
+            let is_name = |parts: &usize| self.exact.contains_key(&*list[..*parts].join(","));
+            let parts = (2..=list.len().min(commas + 1)).rfind(is_name).unwrap_or(1);
+            items.push(list[..parts].join(","));
+            list = &list[parts..];
+        }
+        items
     }
 
     fn unknown(&self, name: &str) -> Error {

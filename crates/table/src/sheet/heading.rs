@@ -54,9 +54,20 @@ impl Heading {
 }
 
 /// The names in the header, one a column and empty where it gives none.
-pub(super) fn header_names(header: &Sampled, body: &[Sampled]) -> Result<Vec<String>> {
+pub(super) fn header_names(
+    header: &Sampled,
+    body: &[Sampled],
+    delimiter: u8,
+) -> Result<Vec<String>> {
     let mut names =
         header.cells.iter().map(|cell| tidy(cell, header.line)).collect::<Result<Vec<_>>>()?;
+    // NumPy writes the header as a comment, whose mark spaces make a cell of.
+    if delimiter == b' '
+        && header.cell(0) == b"#"
+        && body.iter().all(|row| row.cells.len() < names.len())
+    {
+        names.remove(0);
+    }
     // R writes row names, which are distinct, without a cell above them.
     let width = names.len();
     let is_longer = |row: &Sampled| row.cells.len() == width + 1;
@@ -74,7 +85,7 @@ pub(super) fn header_names(header: &Sampled, body: &[Sampled]) -> Result<Vec<Str
     Ok(names)
 }
 
-/// Whether the first row has words or nothing in every numeric column, of which there are several.
+/// Whether the first row has no number, and a word in one of several numeric columns.
 pub(super) fn starts_with_units(body: &[Sampled], missing: &Missing) -> bool {
     let [first, rest @ ..] = body else { return false };
     let is_numeric = |column: &usize| {
@@ -83,7 +94,7 @@ pub(super) fn starts_with_units(body: &[Sampled], missing: &Missing) -> bool {
     let units = || (0..first.cells.len()).filter(is_numeric).map(|column| first.cell(column));
     !first.cells.iter().any(|cell| looks_numeric(cell))
         && units().count() > 1
-        && units().any(|cell| !missing.number(cell) || cell == b"-")
+        && units().any(|cell| !missing.number(cell))
 }
 
 /// Gives every column a distinct name, and reads its type and notation off the first rows.

@@ -64,29 +64,22 @@ pub(super) fn find_delimiter(input: &Input) -> u8 {
         return b';';
     }
     let agreement = |delimiter: u8| {
-        let rows = input
-            .ahead(Some(delimiter))
-            .filter(|record| !record.text.trim_ascii().is_empty())
-            .take(SAMPLE);
-        let widths: Vec<_> =
-            rows.map(|record| Cells::new(record.text, delimiter).count()).collect();
+        let widths = widths(input, delimiter);
         let (_, count) = most_common(widths.iter().copied().filter(|&width| width > 1))?;
         // A stray mark in a few cells of a lone column does not make it a table.
         let split = widths.iter().filter(|&&width| width > 1).count();
-        (split > 1 || widths.len() <= 2).then_some((count, widths.len()))
+        (split > 1 || widths.len() <= 2).then_some(count)
     };
     let best =
-        DELIMITERS.into_iter().filter_map(|delimiter| Some((agreement(delimiter)?.0, delimiter)));
-    best.max_by_key(|(count, _)| *count).map_or_else(
-        || {
-            if agreement(b' ').is_some_and(|(count, rows)| count == rows && has_numbers(input)) {
-                b' '
-            } else {
-                b','
-            }
-        },
-        |(_, delimiter)| delimiter,
-    )
+        DELIMITERS.into_iter().filter_map(|delimiter| Some((agreement(delimiter)?, delimiter)));
+    best.max_by_key(|(count, _)| *count)
+        .map_or_else(|| if is_spaced(input) { b' ' } else { b',' }, |(_, delimiter)| delimiter)
+}
+
+/// The number of cells in each record of the head that is not an empty line.
+fn widths(input: &Input, delimiter: u8) -> Vec<usize> {
+    let rows = input.ahead(Some(delimiter)).filter(|record| !record.text.trim_ascii().is_empty());
+    rows.take(SAMPLE).map(|record| Cells::new(record.text, delimiter).count()).collect()
 }
 
 /// Whether the file is one name above numbers with a decimal comma, which is then no delimiter.
@@ -103,11 +96,17 @@ fn is_lone_column(input: &Input) -> bool {
 }
 
 /// Whether spaces set numbers apart, and are not just those of a lone column of phrases.
-fn has_numbers(input: &Input) -> bool {
-    input
-        .ahead(Some(b' '))
-        .take(SAMPLE)
-        .any(|record| Cells::new(record.text, b' ').any(|cell| looks_numeric(&cell)))
+fn is_spaced(input: &Input) -> bool {
+    let widths = widths(input, b' ');
+    let [header, .., last] = widths[..] else { return false };
+    let has_number =
+        |record: Record| Cells::new(record.text, b' ').any(|cell| looks_numeric(&cell));
+    // R's header has no cell above the row names, and NumPy's has a `#` before it.
+    let is_commented = input.ahead(None).next().is_some_and(|first| first.text.starts_with(b"# "));
+    header.min(last) > 1
+        && (header == last || header + 1 == last || (header == last + 1 && is_commented))
+        && widths[1..].iter().all(|&width| width == last)
+        && input.ahead(Some(b' ')).take(SAMPLE).any(has_number)
 }
 
 /// The most frequent item with its count; the greatest of them in a tie.

@@ -54,6 +54,10 @@ pub(crate) struct Sheet<'a> {
     header: Vec<u8>,
     /// Whether a row was called a total. If several are, that is a category.
     has_total: bool,
+    /// Whether rows of only delimiters are returned, if data follow them.
+    keeps_empty: bool,
+    /// The next line that is known to hold data or to end the buffer, and whether it holds data.
+    next_data: (usize, bool),
     notes: Tally,
     short: Tally,
     notices: Vec<Notice>,
@@ -78,7 +82,7 @@ impl<'a> Sheet<'a> {
         let header = find_header(&rows, dialect.header, known, &missing)?;
         let mut body = &rows[header.map_or(0, |header| header + 1)..];
         let names = match header {
-            Some(header) => header_names(&rows[header], body)?,
+            Some(header) => header_names(&rows[header], body, delimiter)?,
             None => (1..=usual_width(body)).map(|position| position.to_string()).collect(),
         };
 
@@ -118,6 +122,8 @@ impl<'a> Sheet<'a> {
                 width: headings.len(),
                 header,
                 has_total: false,
+                keeps_empty: false,
+                next_data: (0, false),
                 notes,
                 short,
                 notices,
@@ -126,29 +132,35 @@ impl<'a> Sheet<'a> {
         ))
     }
 
+    /// Also returns the rows of only delimiters that stand among the data. That is how pandas
+    /// writes a row without values, and what is written beside the rows must stay in step.
+    pub fn keeping_empty_rows(self) -> Self {
+        Self { keeps_empty: true, ..self }
+    }
+
     /// The next data row.
     pub fn next(&mut self) -> Result<Option<SheetRow<'_>>> {
         while let Some((line, range)) = self.input.advance(Some(self.delimiter))? {
             let text = self.input.text(range.clone());
             // A lone column writes a missing cell as a pair of quotes.
             if is_blank(text, self.delimiter) && (self.width > 1 || text != b"\"\"") {
-                continue;
-            }
-            if text == self.header || self.is_note(text) {
+                let has_cells = Cells::new(text, self.delimiter).nth(1).is_some();
+                if !(self.keeps_empty && has_cells && self.data_follow(line)) {
+                    continue;
+                }
+            } else if text == self.header || self.is_note(text) {
                 self.notes.add(line);
+                continue;
             } else if self.is_total(text)
                 && !mem::replace(&mut self.has_total, true)
-                && self.is_at_end()
+                && !self.data_follow(line)
             {
-                self.notices.push(Notice::Skipped {
-                    what: "totals below the data",
-                    count: 1,
-                    line,
-                });
-            } else {
-                let cells = Cells::new(self.input.text(range), self.delimiter);
-                return Ok(Some(SheetRow { cells, line, short: &mut self.short }));
+                let what = "totals below the data";
+                self.notices.push(Notice::Skipped { what, count: 1, line });
+                continue;
             }
+            let cells = Cells::new(self.input.text(range), self.delimiter);
+            return Ok(Some(SheetRow { cells, line, short: &mut self.short }));
         }
         Ok(None)
     }
@@ -187,9 +199,18 @@ impl<'a> Sheet<'a> {
         self.input.is_ended() && self.width > 2 && first().is_some_and(|cell| is_label(&cell))
     }
 
-    /// Whether no data follow.
-    fn is_at_end(&self) -> bool {
-        let mut ahead = self.input.ahead(Some(self.delimiter));
-        ahead.all(|next| is_blank(next.text, self.delimiter) || self.is_note(next.text))
+    /// Whether the buffer holds data below `line`. One look ahead serves a whole run of empty rows.
+    fn data_follow(&mut self, line: usize) -> bool {
+        if line >= self.next_data.0 {
+            self.next_data = (line, false);
+            for next in self.input.ahead(Some(self.delimiter)) {
+                let is_data = !is_blank(next.text, self.delimiter) && !self.is_note(next.text);
+                self.next_data = (next.line, is_data);
+                if is_data {
+                    break;
+                }
+            }
+        }
+        self.next_data.1
     }
 }

@@ -69,7 +69,7 @@ impl<'a> Delimited<'a> {
         let (cells, is_by_position) =
             (vec![0.0; columns.len()], matches!(expected, Expected::Count(_)));
         Ok(Self {
-            sheet,
+            sheet: sheet.keeping_empty_rows(),
             missing: Missing::new(dialect),
             columns,
             headings,

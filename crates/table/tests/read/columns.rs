@@ -171,3 +171,16 @@ fn classes_are_sorted_whatever_their_counts_or_order() {
         Target::Numbers(vec![1.0, 0.0, 1.0])
     );
 }
+
+#[test]
+fn id_is_known_without_a_mark_before_it() {
+    let file = generate("customerid,PATIENTID,acid,y", 20, |i| format!("{i},{i},{i},{i}"));
+    assert_eq!(read(file).feature_names(), ["acid"]);
+}
+
+#[test]
+fn a_list_may_name_a_column_that_has_commas() {
+    let file = generate("\"area, net\",area,age,y", 20, |i| format!("{i},{i},{i},{i}"));
+    let roles = Roles { drop: list(&["age", "area", " net"]), ..roles() };
+    assert_eq!(read_with(file, &roles).unwrap().feature_names(), ["area"]);
+}

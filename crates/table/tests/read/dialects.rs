@@ -51,9 +51,34 @@ fn marked_encodings_and_gzip_are_read() {
 fn a_large_gzip_file_is_read_whole_or_refused() {
     let packed = gzip(&generate("x,y", 100_000, |i| format!("{},{i}", i % 7)));
     assert_eq!(read(&packed).places.len(), 100_000);
-    for length in [packed.len() - 3, packed.len() - 8, packed.len() / 2] {
+    for length in [packed.len() - 3, packed.len() - 8, packed.len() / 2, 10, 4, 2] {
         assert_refused(&packed[..length], &roles(), "reading failed");
     }
+}
+
+#[test]
+fn no_text_is_taken_for_compressed() {
+    for name in ["BZ", "BZh91AY", "PK", "x^2", "x y"] {
+        assert_eq!(read(format!("{name},y\n1,2\n3,5\n4,7\n")).feature_names(), [name]);
+    }
+    assert_eq!(read("y\n1").target, Target::Numbers(vec![1.0]));
+}
+
+#[test]
+fn the_spaced_tables_of_r_and_numpy_are_read() {
+    let from_r = "'kind' 'x' 'y'\n'1' 'flat' 1234.5 -3\n'2' 'house' 2 4.25\n'3' 'flat' 0.5 7\n";
+    assert_noticed(&assert_clean(from_r.replace('\'', "\"")), "identifier");
+    assert_clean(format!("# {}", CLEAN.replace(',', " ")));
+    assert_noticed(
+        &assert_clean("# kind x y\n1 flat 1234.5 -3\n2 house 2 4.25\n3 flat 0.5 7\n"),
+        "identifier",
+    );
+}
+
+#[test]
+fn a_first_row_of_dashes_is_a_data_row() {
+    let table = read(generate("x,y\n-,-", 20, |i| format!("{i},{i}")));
+    assert_eq!((table.left_out[0].row, table.places[0].row), (1, 2));
 }
 
 #[test]

@@ -67,3 +67,13 @@ fn a_model_without_names_takes_columns_in_order() {
     ));
     assert!(matches!(stream("0 3:1\n", Expected::Count(2), 2), Err(Error::IndexOutOfRange { .. })));
 }
+
+#[test]
+fn a_row_without_values_keeps_its_place_among_the_data() {
+    let rows = |file: &str| stream(file, Expected::Count(2), 2).unwrap().0;
+    let whole = || Some(vec![1.0, 2.0]);
+    assert_eq!(rows("a,b\n,\n1,2\n\n,\n,\n1,2\n,\n,\n"), [None, whole(), None, None, whole()]);
+    assert_eq!(rows("a,b\n-,-\n1,2\n"), [None, whole()]);
+    assert_eq!(rows(&format!("a,b\n1,2\n{}", ",\n".repeat(300_000))), [whole()]);
+    assert!(rows("a,b").is_empty());
+}
