@@ -7,16 +7,16 @@ mod field;
 mod gaps;
 mod plan;
 mod predictor;
+mod scan;
 mod screen;
 pub(crate) mod target;
 
-use self::field::Field;
 use self::plan::Plan;
 use self::predictor::Predictor;
 use crate::cell::Missing;
 use crate::input::Input;
 use crate::sheet::Sheet;
-use crate::{Dialect, Error, Matrix, Place, Result, Roles, Table};
+use crate::{Dialect, Matrix, Place, Result, Roles, Table};
 
 /// The cells of the columns that are read, row by row.
 struct Grid {
@@ -39,6 +39,11 @@ impl Grid {
             predictors.iter().enumerate().filter(|(_, predictor)| predictor.is_recoded()).collect();
         let mut row = Vec::with_capacity(slots.len());
         for i in 0..self.places.len() {
+            if let ([run], []) = (&runs[..], &recoded[..]) {
+                let start = i * self.width + run.start;
+                self.cells.copy_within(start..start + run.len(), i * run.len());
+                continue;
+            }
             row.clear();
             runs.iter()
                 .for_each(|run| row.extend_from_slice(&self.cells[i * self.width..][run.clone()]));
@@ -56,7 +61,7 @@ pub(crate) fn read(input: Input, dialect: &Dialect, roles: &Roles) -> Result<Tab
     let missing = Missing::new(dialect);
     let (mut sheet, headings) = Sheet::open(input, dialect, roles.target.as_deref())?;
     let mut plan = Plan::new(headings, roles)?;
-    let mut grid = scan(&mut sheet, &mut plan.fields, &plan.is_read, &missing)?;
+    let mut grid = scan::scan(&mut sheet, &mut plan.fields, &plan.is_read, &missing)?;
 
     let mut notices = sheet.notices();
     plan.predictors = screen::screen(&plan.fields, plan.predictors, &grid, &missing, &mut notices)?;
@@ -84,33 +89,4 @@ pub(crate) fn read(input: Input, dialect: &Dialect, roles: &Roles) -> Result<Tab
     let columns: Vec<_> = predictors.into_iter().map(|predictor| predictor.column).collect();
     let matrix = Matrix::expand(cells, places.len(), &columns)?;
     Ok(Table { columns, matrix, target_name, target, weights, folds, places, left_out, notices })
-}
-
-/// Reads every row. `fields` has one item for each column of the file that `is_read`.
-fn scan(
-    sheet: &mut Sheet,
-    fields: &mut [Field],
-    is_read: &[bool],
-    missing: &Missing,
-) -> Result<Grid> {
-    let mut grid = Grid { cells: Vec::new(), width: fields.len(), places: Vec::new() };
-    while let Some(mut row) = sheet.next()? {
-        let mut slot = 0;
-        let mut is_short = false;
-        for &is_read in is_read {
-            if is_read {
-                is_short |= row.cells.is_done() && fields[slot].heading.is_named;
-                grid.cells.push(fields[slot].read(&mut row.cells, row.line, missing)?);
-                slot += 1;
-            } else {
-                row.cells.next();
-            }
-        }
-        if is_short {
-            row.note_short();
-        }
-        grid.places.push(Place { row: grid.places.len() as u32 + 1, line: row.line as u32 });
-        row.finish(is_read.len())?;
-    }
-    if grid.places.is_empty() { Err(Error::NoRows) } else { Ok(grid) }
 }

@@ -20,7 +20,7 @@ impl<'a> Cells<'a> {
     }
 
     /// Takes the next cell if it is a bare finite number, without first looking for its end.
-    #[inline]
+    #[inline(always)]
     pub fn plain_number(&mut self, decimal: Decimal) -> Option<f64> {
         let (rest, delimiter) = (self.rest?, self.delimiter);
         let mark = if decimal == Decimal::Point { b'.' } else { b',' };
@@ -35,6 +35,22 @@ impl<'a> Cells<'a> {
         let (value, length) = short.filter(fills_cell).or_else(general)?;
         self.rest = rest.get(length + 1..);
         Some(value)
+    }
+
+    /// Fills `values` with the next cells while they are plain numbers, and returns how many were.
+    #[inline(never)]
+    pub fn plain_numbers(&mut self, decimal: Decimal, values: &mut [f64]) -> usize {
+        // A copy stays in registers, so that a cell need not wait for memory to learn its start.
+        let mut cells = self.clone();
+        let mut taken = 0;
+        while taken < values.len()
+            && let Some(value) = cells.plain_number(decimal)
+        {
+            values[taken] = value;
+            taken += 1;
+        }
+        *self = cells;
+        taken
     }
 
     /// Whether the record has no more cells.

@@ -6,7 +6,7 @@ use super::Cells;
 use super::layout::Sampled;
 use crate::cell::{Evidence, Missing, Notation, is_date, looks_numeric, tidy};
 use crate::identifier::{is_distinct, is_named_like_identifier};
-use crate::{Dialect, Notice, Result};
+use crate::{Decimal, Dialect, Notice, Result};
 
 /// What the head of a file shows of one column.
 pub(crate) struct Heading {
@@ -27,13 +27,17 @@ impl Heading {
     /// Takes the next cell as a number of this column, which is NaN if it is missing.
     #[inline]
     pub fn read_number(&self, cells: &mut Cells, line: usize, missing: &Missing) -> Result<f64> {
-        if let Some(decimal) = self.notation.decimal
-            && !missing.has_number
+        if let Some(decimal) = self.plain_decimal(missing)
             && let Some(value) = cells.plain_number(decimal)
         {
             return Ok(value);
         }
         self.read_written(cells, line, missing)
+    }
+
+    /// The mark under which any bare number in this column is just its value, if there is one.
+    pub fn plain_decimal(&self, missing: &Missing) -> Option<Decimal> {
+        self.notation.decimal.filter(|_| !missing.has_number)
     }
 
     #[inline(never)]
