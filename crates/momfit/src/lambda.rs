@@ -20,7 +20,20 @@ const SIGN_ENTRIES: usize = 1 << 14;
 /// See [`SIGN_ENTRIES`].
 const MAX_SIGN_DRAWS: usize = 128;
 
+/// A start should admit under this many columns of noise a row. With more it nearly interpolates,
+/// which is slow. So many columns in all are cheap in any case.
+const NOISE_A_ROW: f64 = 0.5;
+const CHEAP_COLUMNS: f64 = 200.0;
+
 impl Task<'_> {
+    /// This `share` of lambda0, or a larger one where it would admit too many columns of noise.
+    /// Of `p` columns, about `p^(1 - share^2)` get in.
+    pub(crate) fn selective(&self, share: f64) -> f64 {
+        let allowed = (NOISE_A_ROW * self.rows() as f64).max(CHEAP_COLUMNS);
+        let p = (self.design.ncols() as f64).max(allowed);
+        share.max((1.0 - allowed.ln() / p.ln()).sqrt())
+    }
+
     /// The best fit that the norm does not penalize: the intercept, and the norm's null space.
     pub fn null_fit(&self) -> Result<Solution, Error> {
         let p = self.design.ncols();

@@ -89,7 +89,7 @@ pub(super) fn best(judge: &Judge<'_>) -> Result<Pilot, Error> {
 fn strength(task: &Task<'_>) -> Result<f64, Error> {
     let p = task.design.ncols();
     let scarcity = if p <= FEW_COLUMNS { AMPLE_ROWS * p as f64 / task.rows() as f64 } else { 1.0 };
-    Ok(LAMBDA * scarcity.min(1.0) * task.complexity()?)
+    Ok(task.selective(LAMBDA) * scarcity.min(1.0) * task.complexity()?)
 }
 
 /// The weights of `task` without the rows that are far out, apart or in a crowd.

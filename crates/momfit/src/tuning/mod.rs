@@ -75,7 +75,7 @@ impl Search {
             return Ok(Self::choose(walker));
         }
         let noise = root_mean_square(&task.derivatives(&pilot.predict(task.design)), task.weights);
-        let lambda = ANCHOR * (noise * task.complexity()?).min(top.lambda);
+        let lambda = task.selective(ANCHOR) * (noise * task.complexity()?).min(top.lambda);
         let anchor = walker.rung(lambda, Origin::Shared(pilot))?;
         let adapts = walker.can_adapt();
         let is_decisive =
