@@ -12,7 +12,7 @@ const RADIUS: f64 = 0.5;
 /// The radius in the norm, as a share of the norm of an `s`-sparse error at that rate.
 const NORM_RADIUS: f64 = 0.5;
 /// Lambda, as a share of the squared rate over that norm.
-const LAMBDA: f64 = 0.1;
+const LAMBDA: f64 = 0.03;
 /// The allowance of a home match, as a share of the squared rate.
 const ALLOWANCE: f64 = 0.5;
 
