@@ -24,7 +24,7 @@ pub fn median_of_means(values: &[f64], count: usize, seed: u64) -> Result<f64, M
 ///
 /// ```
 /// let mut blocks = momfit_median::Blocks::weighted(&[1.0, 0.0, 3.0], 1, 0)?;
-/// assert_eq!(blocks.median_of_means(&[2.0, 1e9, 6.0])?, 5.0);
+/// assert!((blocks.median_of_means(&[2.0, 1e9, 6.0])? - 5.0).abs() < 1e-14);
 /// # Ok::<(), momfit_median::MedianError>(())
 /// ```
 #[derive(Clone, Debug)]

@@ -10,6 +10,9 @@ use crate::{
     BlockRule, Candidate, Error, Estimate, OUTLIER_SCORE, PathPoint, Split, Task, Validation,
 };
 
+/// The held-out predictions of each fold.
+type FoldPredictions = Vec<Vec<f64>>;
+
 /// The sizes of the blocks that are tried. The smallest survives a fifth of bad rows.
 const BLOCK_SIZES: [usize; 4] = [64, 16, 5, 2];
 
@@ -144,7 +147,7 @@ impl Opening {
         arena: &Arena<'_>,
         splits: &[Split],
         scoring: &Scoring<'_>,
-    ) -> Result<Vec<(f64, Vec<Vec<f64>>)>, Error> {
+    ) -> Result<Vec<(f64, FoldPredictions)>, Error> {
         let walk = |(fold, split)| self.walk(arena, fold, split, scoring);
         let walks = arena.task.map(splits.iter().enumerate(), walk)?;
         let longest = walks.iter().map(Vec::len).max().unwrap_or(0);

@@ -36,7 +36,7 @@ fn settings(
 /// 80 rows and 6 columns, with three wrong targets.
 fn table(seed: u64, loss: LossKind) -> Table {
     let mut table = Table::gaussian(80, 6, seed);
-    (0..3).for_each(|i| table.y[i] = -4.0 * table.y[i]);
+    (0..3).for_each(|i| table.y[i] *= -4.0);
     table.for_loss(loss)
 }
 
