@@ -7,6 +7,7 @@ import pytest
 from momfit import Classifier, Regressor
 from scipy import optimize, sparse
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.model_selection import PredefinedSplit
 
 METHODS = ["auto", "mom", "mom-gda", "tournament", "erm"]
 PLAIN = dict(method="erm", standardize=False, tol=1e-12)
@@ -185,6 +186,17 @@ def test_weights(clean, method):
     expected = model.fit(X[kept], y[kept]).coef_
     X[~kept] = 1e30
     np.testing.assert_allclose(model.fit(X, y, kept).coef_, expected, atol=1e-3)
+
+
+@pytest.mark.parametrize("method", ["mom", "mom-gda", "tournament"])
+def test_given_folds_and_scores_keep_their_rows_when_some_weigh_nothing(dirty, method):
+    X, y, _ = dirty
+    kept, folds = np.arange(200) % 4 > 0, np.arange(200) % 3
+    masked = Regressor(method=method, cv=PredefinedSplit(folds)).fit(X, y, kept)
+    rest = np.asfortranarray(X[kept])  # As the fit copies them, since mom-gda magnifies rounding.
+    absent = Regressor(method=method, cv=PredefinedSplit(folds[kept])).fit(rest, y[kept])
+    np.testing.assert_allclose(masked.coef_, absent.coef_, atol=1e-6)
+    np.testing.assert_allclose(masked.outlier_score_[kept], absent.outlier_score_, atol=1e-4)
 
 
 def test_unpenalized_columns(clean):

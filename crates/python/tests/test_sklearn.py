@@ -125,7 +125,10 @@ def test_each_method_reports_its_own_figures(dirty):
     mom, gda, tournament = (
         Regressor(method=method).fit(*dirty[:2]) for method in ("mom", "mom-gda", "tournament")
     )
-    assert mom.n_blocks_ > 20 and mom.margin_ >= 0 and mom.tournament_ is None
+    assert [mom.n_blocks_] == mom.cv_results_["n_blocks"][mom.cv_results_["chosen"]].tolist()
+    assert mom.n_blocks_ > 1 and mom.margin_ >= 0 and mom.tournament_ is None
+    np.testing.assert_allclose(mom.coef_, dirty[2], atol=0.15)
+    assert mom.outlier_mask_[:20].all()
     assert gda.dual_gap_ is None and gda.step_ > 0
     assert isinstance(tournament.tournament_, str)
 

@@ -2,6 +2,7 @@
 
 use momfit_solve::{Coefficients, Minmax, MinmaxSolution};
 
+use super::absent::without_absent_rows;
 use super::play::{Noise, Strength, Tuning, play};
 use crate::rows::root_mean_square;
 use crate::{Error, Estimate, OUTLIER_SCORE, Profile, Scaling, Task};
@@ -43,7 +44,9 @@ impl Arena<'_> {
         task: &Task<'_>,
         work: impl FnOnce(&Arena<'_>) -> Result<Estimate, Error>,
     ) -> Result<Estimate, Error> {
-        Self::with(task, |arena, scaling| Ok(work(arena)?.unscale(scaling)))
+        without_absent_rows(task, |task| {
+            Self::with(task, |arena, scaling| Ok(work(arena)?.unscale(scaling)))
+        })
     }
 
     /// The same arena, with solves that only guide a choice.

@@ -1,5 +1,6 @@
 //! The minmax median-of-means estimator, with its blocks and lambda chosen from the data.
 
+mod absent;
 mod arena;
 mod play;
 mod scoring;

@@ -38,13 +38,17 @@ pub struct Tournament;
 
 impl Estimator for Tournament {
     fn estimate(&self, task: &Task<'_>) -> Result<Estimate, Error> {
-        let labels = task.classifies().then_some(task.targets);
-        let halves = Folds::Count(2).splits(task.weights, labels, task.settings.seed);
-        let Some(halves) = halves.iter().find(|halves| halves.test.len() >= ground::PARTS) else {
-            return Mom.estimate(task);
+        let halve = |task: &Task<'_>| {
+            let labels = task.classifies().then_some(task.targets);
+            let halves = Folds::Count(2).splits(task.weights, labels, task.settings.seed);
+            halves.into_iter().find(|halves| halves.test.len() >= ground::PARTS)
         };
+        if halve(task).is_none() {
+            return Mom.estimate(task);
+        }
         Arena::estimate(task, |arena| {
             let task = &arena.task;
+            let halves = halve(task).expect("the arena has the same rows of positive weight");
             let training = halves.train_weights(task.weights);
             let held_out: Vec<f64> =
                 task.weights.iter().zip(&training).map(|(w, t)| w - t).collect();
