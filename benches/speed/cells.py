@@ -56,6 +56,7 @@ GENERAL_PEERS = {
 #: Cells that run only with `--slow`, as their peers take seconds for each tolerance tried.
 SLOW = {
     "huber l1 path wide",
+    "squared slope path wide",
     "squared slope path tall",
     "logistic l1 path sparse",
     "huber l1 path sparse",

@@ -143,13 +143,15 @@ def main() -> None:
     cells = [CELLS[name] for name in names if re.search(arguments.filter, name)]
     if not cells:
         sys.exit(f"no cell matches {arguments.filter!r}; the cells are:\n" + "\n".join(names))
-    cache, results = Path(os.environ["MOMFIT_PEERS"]), []
-    for cell in cells:
-        results.append(_result(Contest(cell, cache, arguments.forget), arguments.side))
-        print(report.line(results[-1]), flush=True)
-    print(report.summary(results))
-    if arguments.out:
-        report.write(results, arguments.out)
+    cache, results = Path(os.environ["MOMFIT_PEERS"]), {}
+    contests = [Contest(cell, cache, arguments.forget) for cell in cells]
+    # A first search for the peers' tolerances is slow, so a run that is cut short loses least so.
+    for contest in sorted(contests, key=lambda one: one.cell.has_tolerance and not one.peers):
+        results[contest.cell.name] = _result(contest, arguments.side)
+        print(report.line(results[contest.cell.name]), flush=True)
+        if arguments.out:
+            report.write([results[name] for name in names if name in results], arguments.out)
+    print(report.summary(list(results.values())))
 
 
 if __name__ == "__main__":
