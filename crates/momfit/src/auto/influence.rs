@@ -20,6 +20,16 @@ const LARGEST_ENTRY: f64 = 1e100;
 /// A column with this little left after the others are taken out adds no parameter.
 const DEPENDENT: f64 = 1e-10;
 
+/// With fewer rows a parameter than this, a fit has chosen its columns to suit its rows.
+const ROWS_A_PARAMETER: usize = 2;
+
+/// Whether only folds can tell what `fit` would have predicted for a row without it. The hat matrix
+/// holds the choice of columns fixed, which a label near the boundary sways, and so does every row
+/// of a fit that nearly interpolates.
+pub(super) fn needs_folds(task: &Task<'_>, fit: &Coefficients) -> bool {
+    task.classifies() || ROWS_A_PARAMETER * crate::mom::parameters(fit) > task.rows()
+}
+
 /// Approximate leave-one-out predictions.
 pub(super) struct LeftOut {
     pub predictions: Vec<f64>,

@@ -65,7 +65,7 @@ impl LabelNoise {
     }
 
     /// The probability of `label` if it is clean, and if it is noise.
-    fn chances(&self, prediction: f64, label: f64) -> (f64, f64) {
+    pub fn chances(&self, prediction: f64, label: f64) -> (f64, f64) {
         let share = if label > 0.0 { self.positive_share } else { 1.0 - self.positive_share };
         (1.0 / (1.0 + (-label * self.calibrate(prediction)).exp()), share)
     }

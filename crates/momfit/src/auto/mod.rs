@@ -4,18 +4,21 @@ mod appeal;
 mod atom;
 mod crowds;
 mod directions;
+mod grounds;
 mod influence;
 mod label_noise;
 mod pilot;
+mod rare;
 mod run;
 mod sample;
+mod slope_test;
 mod tails;
 mod verdict;
 
 use momfit_median::Blocks;
 use momfit_solve::Minmax;
 
-use influence::LeftOut;
+use influence::{LeftOut, needs_folds};
 use pilot::Pilot;
 use sample::Sample;
 use verdict::{Judge, Verdict};
@@ -81,7 +84,8 @@ fn screen(task: &Task<'_>, leverages: &[f64], profile: &Profile) -> Result<Pilot
     let task = Task { settings: &settings, ..*task };
     let scaling = profile.scaling(&task);
     let design = scaling.apply(task.design);
-    let pilot = pilot::best(&Judge::new(&Task { design: &*design, ..task }, leverages, 0.0))?;
+    let judge = Judge::new(&Task { design: &*design, ..task }, leverages, 0.0);
+    let pilot = pilot::best(&judge, !profile.witnesses().is_empty())?;
     Ok(Pilot { fit: scaling.restore(&pilot.fit), ..pilot })
 }
 
@@ -95,10 +99,9 @@ fn tune(judge: &Judge<'_>, pilot: &Pilot) -> Result<Tuned, Error> {
         let (scaling, variances) = Scaling::standard(&task)?;
         let design = scaling.apply(task.design);
         let task = Task { design: &*design, ..task };
-        let search = Search::relaxed(&task, &scaling.convert(&fit), &variances)?;
+        let search = Search::relaxed(&task, &scaling.convert(&fit), &variances, &pilot.spared)?;
         let mut left_out = LeftOut::new(&task, &search.fit, verdict.scale);
-        if task.classifies() {
-            // A label near the boundary also sways which columns are chosen, which only folds undo.
+        if needs_folds(&task, &search.fit) {
             search.held_out.iter().for_each(|&(row, u)| left_out.predictions[row] = u);
         }
         let old =
@@ -124,15 +127,12 @@ fn refit(judge: &Judge<'_>, tuned: Tuned, tuned_rows: usize) -> Result<Estimate,
     let task = Task { weights: &weights, loss: &*task.loss_at(loss_scale), ..task };
     let mut estimate = tuned.search.finish(&task, growth)?;
 
-    let verdict = match task.classifies() {
+    let fit = &estimate.solution.coefficients;
+    let verdict = match needs_folds(&task, fit) {
         true => verdict,
-        false => judge.verdict(
-            &LeftOut::new(&task, &estimate.solution.coefficients, verdict.scale),
-            Some(verdict.scale),
-        )?,
+        false => judge.verdict(&LeftOut::new(&task, fit, verdict.scale), Some(verdict.scale))?,
     };
-
-    estimate.scores = Some((verdict.scale, verdict.scores));
+    estimate.scores = Some((verdict.scale, judge.final_scores(verdict)));
     estimate.loss_scale = loss_scale;
     Ok(estimate.unscale(&tuned.scaling))
 }

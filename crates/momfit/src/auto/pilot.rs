@@ -6,10 +6,11 @@ use momfit_solve::Coefficients;
 use super::appeal::appeal;
 use super::crowds::crowded_rows;
 use super::directions::rows_apart;
+use super::rare;
 use super::run::Run;
 use super::verdict::{Judge, Verdict};
 use crate::rows::present;
-use crate::tuning::FEW_COLUMNS;
+use crate::tuning::{FEW_COLUMNS, Spared};
 use crate::validation::mean_and_error;
 use crate::{Error, OUTLIER_SCORE, SettingError, Task};
 
@@ -50,10 +51,11 @@ pub(super) struct Pilot {
     pub verdict: Verdict,
     /// The residual up to which a row is trusted whatever its score.
     pub tail: f64,
+    pub spared: Spared,
 }
 
 /// Runs one pilot on all rows and one on their core, and takes the first unless the second beats it.
-pub(super) fn best(judge: &Judge<'_>) -> Result<Pilot, Error> {
+pub(super) fn best(judge: &Judge<'_>, has_rare_columns: bool) -> Result<Pilot, Error> {
     let huber = Huber::new(Huber::EFFICIENT_DELTA).map_err(SettingError::from)?;
     // Whatever the user's loss, a smooth one with a bounded pull finds the outliers soonest.
     let loss: &dyn Loss = match (judge.task.classifies(), judge.task.has_plain_residuals()) {
@@ -77,12 +79,19 @@ pub(super) fn best(judge: &Judge<'_>) -> Result<Pilot, Error> {
             _ => run.play(start, blocks)?,
         }
         let verdict = run.concentrate(start)?;
-        Ok(Pilot { blocks: given.unwrap_or(blocks), fit: run.fit, verdict, tail: 0.0 })
+        let blocks = given.unwrap_or(blocks);
+        Ok(Pilot { blocks, fit: run.fit, verdict, tail: 0.0, spared: Spared::default() })
     })?;
     let verdicts = [&pilots[0].verdict, &pilots[1].verdict];
     let second_wins = beats(&judge.task, verdicts, task.weights, OVERALL)
         || beats(&judge.task, verdicts, &core, ON_CORE);
-    appeal(judge, task, strength, pilots.swap_remove(usize::from(second_wins)))
+    let mut pilot = pilots.swap_remove(usize::from(second_wins));
+    drop(pilots);
+    if has_rare_columns {
+        pilot = rare::review(judge, task, strength, pilot)?;
+    }
+    let norm = pilot.spared.norm(&task)?;
+    appeal(judge, Task { norm: norm.as_deref().unwrap_or(task.norm), ..task }, strength, pilot)
 }
 
 /// The pilots' lambda over the size of the loss's derivatives.

@@ -6,7 +6,7 @@ use momfit_solve::{Coefficients, Minmax, Session};
 
 use super::influence::LeftOut;
 use super::verdict::{Judge, Verdict};
-use crate::rows::{finite, mean, product, root_mean_square};
+use crate::rows::{finite, product, root_mean_square};
 use crate::{Error, Task, TunedLoss};
 
 /// The pilots' delta, in residual scales. A small one resists gross rows better.
@@ -54,7 +54,8 @@ pub(super) struct Run<'a> {
     session: Box<dyn Session + 'a>,
     pub fit: Coefficients,
     predictions: Vec<f64>,
-    scale: f64,
+    /// The residual scale that the next refit is tuned to.
+    pub scale: f64,
 }
 
 impl<'a> Run<'a> {
@@ -134,12 +135,7 @@ impl<'a> Run<'a> {
     pub fn refit(&mut self, weights: &[f64]) -> Result<(), Error> {
         let task =
             Task { loss: &*self.loss(), targets: &self.near_targets(), weights, ..self.task };
-        // The tolerance is a share of the objective, which gross rows inflate.
-        let losses = task.losses(&self.predictions);
-        let ordinary = mean(losses.iter().map(|loss| loss.min(self.scale.powi(2))), weights);
-        let control = task.loose().with_tolerance(
-            SLACK * task.loose().tolerance / (mean(losses, weights) / ordinary).max(1.0),
-        );
+        let control = task.loose().with_tolerance(SLACK * task.loose().tolerance);
         let problem = task.problem(self.lambda(&task));
         self.fit = self.session.solve(&problem, Some(&self.fit), &control)?.coefficients;
         self.predictions = self.fit.predict(task.design);

@@ -62,6 +62,10 @@ const LOST_CLASS: f64 = 1e-9;
 /// The rows that the noise of the labels, or the tails of the residuals, is estimated from.
 const SAMPLE: usize = 20_000;
 
+/// The scale of `n` residuals is sometimes far too small by chance. As Student's quantiles do, the
+/// flags allow for that by a factor, `1 + (FEW_ROWS / n)^2`.
+const FEW_ROWS: f64 = 7.0;
+
 /// Judges the rows of one task by their out-of-sample predictions.
 #[derive(Clone)]
 pub(super) struct Judge<'a> {
@@ -84,6 +88,12 @@ pub(super) struct Verdict {
     /// How badly each row is predicted: the size of its residual, or the root of twice its loss
     /// under the model of noisy labels.
     pub misfits: Vec<f64>,
+}
+
+impl Verdict {
+    pub fn is_distrusted(&self, row: usize) -> bool {
+        self.trust[row] < 0.5
+    }
 }
 
 fn fade(score: f64) -> f64 {
@@ -136,15 +146,19 @@ impl<'a> Judge<'a> {
         })
     }
 
-    fn of_labels(&self, predictions: &[f64]) -> Verdict {
-        let task = &self.task;
+    /// The likeliest model of noisy labels for these predictions.
+    pub fn label_noise(&self, predictions: &[f64]) -> LabelNoise {
         let weights = self.bounded(REACH);
         let rows = thin(&present(&weights), SAMPLE);
-        let noise = LabelNoise::fit(Labelled {
+        LabelNoise::fit(Labelled {
             predictions: &gather(predictions, &rows),
-            labels: &gather(task.targets, &rows),
+            labels: &gather(self.task.targets, &rows),
             weights: &gather(&weights, &rows),
-        });
+        })
+    }
+
+    fn of_labels(&self, predictions: &[f64]) -> Verdict {
+        let (task, noise) = (&self.task, self.label_noise(predictions));
         let judge = |(&u, &label): (&f64, &f64)| noise.judge(u, label);
         let (chances, mut trust): (Vec<f64>, Vec<f64>) =
             predictions.iter().zip(task.targets).map(judge).unzip();
@@ -166,6 +180,13 @@ impl<'a> Judge<'a> {
             }
         }
         Verdict { scale: 1.0, scores, trust, misfits }
+    }
+
+    /// The outlier scores that the user sees.
+    pub fn final_scores(&self, verdict: Verdict) -> Vec<f64> {
+        let scarcity =
+            if self.task.classifies() { 0.0 } else { FEW_ROWS / self.task.rows() as f64 };
+        verdict.scores.into_iter().map(|score| score / (1.0 + scarcity.powi(2))).collect()
     }
 
     /// The user's weights, times leverage weights of this reach.

@@ -2,15 +2,18 @@
 
 mod adaptation;
 mod lanes;
+mod parts;
 mod prune;
 mod relax;
 mod step;
 mod walk;
 
+use momfit_norm::Norm;
 use momfit_solve::Coefficients;
 
 use adaptation::Adaptation;
 use lanes::{Origin, Trial};
+pub(crate) use parts::{Parts, Spared};
 pub(crate) use relax::on_basis;
 use step::Kind;
 pub(crate) use step::Step;
@@ -38,6 +41,8 @@ const POLISH: f64 = 1e-5;
 /// A finished cross-validation.
 pub(crate) struct Search {
     step: Step,
+    /// The norm in place of the task's, if it spares some columns.
+    norm: Option<Box<dyn Norm>>,
     /// The fit on all rows that the chosen step starts from.
     start: Coefficients,
     pub validation: Option<Validation>,
@@ -50,7 +55,7 @@ pub(crate) struct Search {
 impl Search {
     /// Walks down the lambda path while the held-out loss falls.
     pub fn plain(task: &Task<'_>) -> Result<Self, Error> {
-        let mut walker = Walker::new(task);
+        let mut walker = Walker::new(task, task.norm);
         let top = walker.top()?;
         if walker.lanes.has_folds() {
             walker.follow(top, None)?;
@@ -59,17 +64,32 @@ impl Search {
     }
 
     /// Chooses whichever of lambda and the relaxation the user has not, starting from a `pilot`
-    /// fit. The columns have these `variances`.
+    /// fit. The columns have these `variances`. Under the user's lambda none is `spared`.
     pub fn relaxed(
         task: &Task<'_>,
         pilot: &Coefficients,
         variances: &[f64],
+        spared: &Spared,
     ) -> Result<Self, Error> {
-        let mut walker = Walker::new(task);
         if let Some(lambda) = task.lambda {
+            let mut walker = Walker::new(task, task.norm);
             walker.rung(lambda, Origin::Shared(pilot))?;
             return Ok(Self::choose(walker));
         }
+        let norm = spared.norm(task)?;
+        let walker = Walker::new(task, norm.as_deref().unwrap_or(task.norm));
+        let search = Self::around_anchor(walker, pilot, variances, spared)?;
+        Ok(Self { norm, ..search })
+    }
+
+    /// Tries the fits near the anchor, and the path from there unless one of those is decisive.
+    fn around_anchor(
+        mut walker: Walker<'_>,
+        pilot: &Coefficients,
+        variances: &[f64],
+        spared: &Spared,
+    ) -> Result<Self, Error> {
+        let task = walker.task;
         let top = walker.top()?;
         if !walker.lanes.has_folds() {
             return Ok(Self::choose(walker));
@@ -77,16 +97,16 @@ impl Search {
         let noise = root_mean_square(&task.derivatives(&pilot.predict(task.design)), task.weights);
         let lambda = task.selective(ANCHOR) * (noise * task.complexity()?).min(top.lambda);
         let anchor = walker.rung(lambda, Origin::Shared(pilot))?;
-        let adapts = walker.can_adapt();
+        let adapts = Parts::exist(task.norm);
         let is_decisive =
-            adapts && walker.unshrink(anchor, variances)? < anchor.score * (1.0 - DECISIVE);
+            adapts && walker.unshrink(anchor, variances, spared)? < anchor.score * (1.0 - DECISIVE);
         if !is_decisive || task.design.ncols() <= FEW_COLUMNS {
             let mut best = walker.follow(anchor, None)?;
             if best.plain == anchor.plain || task.settings.one_standard_error {
                 best = walker.follow(anchor, Some(top))?;
             }
             if !adapts || best.score < anchor.score * (1.0 - CLEARLY) {
-                walker.unshrink(best, variances)?;
+                walker.unshrink(best, variances, spared)?;
             }
         }
         Ok(Self::choose(walker))
@@ -96,6 +116,7 @@ impl Search {
     /// or which has `growth` times the rows.
     pub fn finish(&self, task: &Task<'_>, growth: f64) -> Result<Estimate, Error> {
         task.report("fitting", 0, 1)?;
+        let task = &Task { norm: self.norm.as_deref().unwrap_or(task.norm), ..*task };
         let lambda = task.lambda.unwrap_or(self.step.lambda / growth.sqrt());
         let step = Step { lambda, ..self.step.clone() };
         let mut estimate = match self.polished(task, &step)? {
@@ -143,6 +164,7 @@ impl Search {
             chosen.parent.filter(|_| !is_plain(chosen)).map_or(chosen, |parent| &trials[parent]);
         Self {
             step: chosen.step.clone(),
+            norm: None,
             start: start.whole().coefficients(),
             validation: lanes.has_folds().then_some(validation),
             path,

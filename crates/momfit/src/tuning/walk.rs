@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
+use momfit_norm::Norm;
+
 use super::lanes::{Lanes, Origin};
 use super::relax::SLIGHT;
-use super::{Adaptation, FEW_COLUMNS, Kind, Step};
+use super::{Adaptation, FEW_COLUMNS, Kind, Parts, Spared, Step};
 use crate::rows::{gather, root_mean_square};
 use crate::{Error, Ruler, Task};
 
@@ -91,10 +93,12 @@ impl Record {
 }
 
 impl<'a> Walker<'a> {
-    pub fn new(task: &Task<'a>) -> Self {
+    /// The fits are made under `norm`. The task's own sets the sizes of lambda, which a column with
+    /// a slight penalty would inflate.
+    pub fn new(task: &Task<'a>, norm: &'a dyn Norm) -> Self {
         Self {
             task: *task,
-            lanes: Lanes::new(task),
+            lanes: Lanes::new(&Task { norm, ..*task }),
             share: task.settings.relaxation.unwrap_or(1.0),
         }
     }
@@ -159,20 +163,23 @@ impl<'a> Walker<'a> {
         Ok(best)
     }
 
-    /// Whether the norm selects columns, so that an adaptive fit can take up those that the fit
-    /// before it left out.
-    pub fn can_adapt(&self) -> bool {
-        Adaptation::suits(self.task.norm)
-    }
-
     /// Undoes the shrinkage of a plain fit in the way that suits the norm, and returns the best
     /// score that this reaches.
-    pub fn unshrink(&mut self, rung: Rung, variances: &[f64]) -> Result<f64, Error> {
+    pub fn unshrink(
+        &mut self,
+        rung: Rung,
+        variances: &[f64],
+        spared: &Spared,
+    ) -> Result<f64, Error> {
         let first = self.lanes.trials.len();
         if self.task.settings.relaxation.is_none() {
             let (noise, curvature) = self.noise_and_curvature(rung.plain)?;
-            match Adaptation::new(&self.task, variances, curvature) {
-                Some(adaptation) => self.adapt(rung, Arc::new(adaptation), noise)?,
+            match Parts::of(&self.task, spared) {
+                Some(parts) => {
+                    let curvatures = variances.iter().map(|v| v * curvature).collect();
+                    let adaptation = Adaptation { parts, spared: spared.clone(), curvatures };
+                    self.adapt(rung, Arc::new(adaptation), noise)?;
+                }
                 None => self.relax(
                     rung,
                     UNDERSTATED * noise / curvature / (self.task.rows() as f64).sqrt(),
@@ -186,7 +193,7 @@ impl<'a> Walker<'a> {
 
     /// Adaptive fits at rising lambdas, each weighted by the one before.
     fn adapt(&mut self, rung: Rung, adaptation: Arc<Adaptation>, noise: f64) -> Result<(), Error> {
-        let unweighted = adaptation.norm(&vec![0.0; self.task.design.ncols()], 1.0)?;
+        let unweighted = adaptation.parts.norm(|_, weight| weight)?;
         let lambda0 = noise * Task { norm: &*unweighted, ..self.task }.complexity()?;
         let (mut trial, mut lambda) = (rung.plain, rung.lambda.max(FIRST_ADAPTIVE * lambda0));
         let mut record = Record { best: f64::INFINITY, idle: 0 };

@@ -47,11 +47,11 @@ fn it_recovers_groups_and_steps() {
 
 #[test]
 fn it_flags_under_a_hundredth_of_clean_rows() {
-    for size in [(50, 3, 3), (100, 200, 4), SIZE] {
+    for size in [(10, 2, 2), (20, 2, 2), (20, 40, 2), (50, 3, 3), (100, 200, 4), SIZE] {
         let flags = |seed| {
             Table::of(&scenario("gauss", size).generate(seed).unwrap()).fit(&auto()).outliers
         };
-        let share = mean((0..2000 / size.0 as u64).flat_map(flags).map(f64::from));
+        let share = mean((0..3000 / size.0 as u64).flat_map(flags).map(f64::from));
         assert!(share < 0.01, "{size:?}: {share}");
     }
 }
@@ -64,6 +64,26 @@ fn it_keeps_the_ends_of_a_curved_relation() {
     let table = Table::of_columns(&[&x], &y);
     let error = |settings| mean(table.fit(&settings).residuals.into_iter().map(f64::abs));
     assert!(error(auto()) < 1.05 * error(by(Method::Erm, LossKind::Squared)));
+}
+
+#[test]
+fn it_keeps_the_rows_where_a_relation_levels_off() {
+    let mut draw = Draws::new(0);
+    let doses: Vec<f64> = (0..90).map(|i| 3f64.powi(i % 9)).collect();
+    let y: Vec<f64> = doses.iter().map(|x| 2.0 / (1.0 + x / 30.0) + 0.1 * draw.normal()).collect();
+    let table = Table::of_columns(&[&doses], &y);
+    let error = |settings| mean(table.fit(&settings).residuals.into_iter().map(f64::abs));
+    assert!(error(auto()) < 1.1 * error(by(Method::Erm, LossKind::Squared)));
+}
+
+#[test]
+fn far_rows_cannot_vouch_for_themselves_among_many_columns() {
+    for seed in 100..106 {
+        let data = scenario("gauss+lever10", (150, 2000, 8)).generate(seed).unwrap();
+        let error = data.error(&Table::of(&data).fit(&auto()).predictor.coefficients);
+        // The null model errs by the root of 8.
+        assert!(error < 1.0, "seed {seed}: {error}");
+    }
 }
 
 /// Labels from a logistic model on three of ten columns.

@@ -5,5 +5,6 @@ mod extension;
 mod hard_inputs;
 mod model;
 mod properties;
+mod rare_columns;
 mod support;
 mod tuning;
