@@ -38,6 +38,10 @@ pub enum LossLaw {
     /// Each method overwrites all of its output, and each entry depends on its own row alone.
     #[error("each output depends on its own row alone")]
     RowByRow,
+    /// `first_bad_target` finds the first target that is not finite, and a loss for labels takes
+    /// both -1 and 1.
+    #[error("first_bad_target refuses what is not finite, and takes both labels")]
+    Targets,
     /// The value is finite and at least 0.
     #[error("the value is finite and at least 0")]
     NonNegative,
@@ -75,8 +79,9 @@ pub enum LossLaw {
 
 impl LossLaw {
     /// Every law, the most basic first.
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 12] = [
         Self::RowByRow,
+        Self::Targets,
         Self::NonNegative,
         Self::Convexity,
         Self::Derivative,
@@ -92,6 +97,7 @@ impl LossLaw {
     pub(crate) fn check(self, loss: &dyn Loss, case: &LossCase, tolerance: f64) -> Verdict {
         let law = match self {
             Self::RowByRow => return subject::row_by_row(loss, case, tolerance),
+            Self::Targets => shape::targets,
             Self::NonNegative => shape::non_negative,
             Self::Convexity => shape::convexity,
             Self::Derivative => shape::derivative,

@@ -1,4 +1,6 @@
-//! Laws of the value and its derivatives.
+//! Laws of the targets, the value and its derivatives.
+
+use momfit_loss::Target;
 
 use super::subject::Subject;
 use crate::violation::{Verdict, require};
@@ -8,6 +10,19 @@ const SQUARE_LIMIT: f64 = 1e150;
 
 /// How closely a difference of derivatives can be expected to match the curvature.
 const CURVATURE_TOLERANCE: f64 = 1e-3;
+
+pub(super) fn targets(it: &Subject, _: f64, _: f64) -> Verdict {
+    for bad in [f64::NAN, f64::INFINITY, f64::NEG_INFINITY] {
+        let targets = [it.y, bad, bad];
+        let found = it.loss.first_bad_target(&targets);
+        require!(found == Some(1), "first_bad_target({targets:?}) is {found:?}");
+    }
+    require!(
+        it.loss.target() == Target::Real || it.loss.first_bad_target(&[-1.0, 1.0]).is_none(),
+        "the loss is for labels, but refuses -1 or 1"
+    );
+    Ok(())
+}
 
 pub(super) fn non_negative(it: &Subject, u: f64, _: f64) -> Verdict {
     let value = it.value(u);

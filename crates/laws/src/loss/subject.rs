@@ -3,6 +3,7 @@
 use momfit_loss::Loss;
 
 use super::LossCase;
+use crate::Required;
 use crate::violation::{Verdict, require};
 
 /// One of a loss's methods on slices.
@@ -61,23 +62,6 @@ impl Subject<'_> {
     /// What counts as rounding in the value at `u`.
     pub fn slack(&self, u: f64) -> f64 {
         self.tolerance * (1.0 + self.value(u).abs() + self.derivative(u).abs() * self.reach(u))
-    }
-}
-
-/// A loss stripped of its optional methods.
-struct Required<'a>(&'a dyn Loss);
-
-impl Loss for Required<'_> {
-    fn values(&self, predictions: &[f64], targets: &[f64], out: &mut [f64]) {
-        self.0.values(predictions, targets, out);
-    }
-
-    fn derivatives(&self, predictions: &[f64], targets: &[f64], out: &mut [f64]) {
-        self.0.derivatives(predictions, targets, out);
-    }
-
-    fn is_smooth(&self) -> bool {
-        self.0.is_smooth()
     }
 }
 

@@ -41,6 +41,9 @@ pub enum NormLaw {
     /// `value(x + y) <= value(x) + value(y)`.
     #[error("the triangle inequality")]
     Triangle,
+    /// A norm that says so has the same value whatever the signs of the entries.
+    #[error("a norm that says ignores_signs keeps its value when signs change")]
+    Signs,
     /// The null space is an orthonormal basis of all the vectors whose value is 0.
     #[error("null_space is an orthonormal basis of the vectors of value 0")]
     NullSpace,
@@ -65,7 +68,7 @@ pub enum NormLaw {
     #[error("the face's formula gives the value within its walls")]
     Face,
     /// A sweep tells the model of each move and never raises the objective, and repeated sweeps
-    /// reach the minimum.
+    /// reach the minimum, whether or not the model offers a rough `block` of second derivatives.
     #[error("sweeps descend to the minimum")]
     Sweep,
     /// A restriction has the value of the vector filled up with zeros, can be restricted again,
@@ -79,10 +82,11 @@ pub enum NormLaw {
 
 impl NormLaw {
     /// Every law, the most basic first.
-    pub const ALL: [Self; 12] = [
+    pub const ALL: [Self; 13] = [
         Self::Defined,
         Self::Homogeneity,
         Self::Triangle,
+        Self::Signs,
         Self::NullSpace,
         Self::ProxCertificate,
         Self::ProxMinimal,
@@ -99,6 +103,7 @@ impl NormLaw {
             Self::Defined => value::defined,
             Self::Homogeneity => value::homogeneity,
             Self::Triangle => value::triangle,
+            Self::Signs => value::signs,
             Self::NullSpace => value::null_space,
             Self::ProxCertificate => prox::certificate,
             Self::ProxMinimal => prox::minimal,

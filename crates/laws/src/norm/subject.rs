@@ -2,6 +2,8 @@
 
 use momfit_norm::{Norm, Vectors};
 
+use crate::Required;
+
 /// A norm on `p` coefficients, and what counts as rounding for it.
 pub(super) struct Subject<'a> {
     pub norm: &'a dyn Norm,
@@ -42,23 +44,6 @@ impl<'a> Subject<'a> {
     /// What rounding in entries of this size can do to the dual norm.
     pub fn dual_slack(&self, size: f64) -> f64 {
         self.tolerance * self.default_dual(&ripple(self.p, 0)) * size
-    }
-}
-
-/// A norm stripped of its optional methods.
-struct Required<'a>(&'a dyn Norm);
-
-impl Norm for Required<'_> {
-    fn value(&self, t: &[f64]) -> f64 {
-        self.0.value(t)
-    }
-
-    fn prox(&self, v: &mut [f64], step: f64) {
-        self.0.prox(v, step);
-    }
-
-    fn null_space(&self, p: usize) -> Vectors {
-        self.0.null_space(p)
     }
 }
 

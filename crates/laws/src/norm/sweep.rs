@@ -12,6 +12,9 @@ const MAX_PASSES: usize = 5000;
 /// The strength of the term that ties the coefficients together.
 const COUPLING: f64 = 3.0;
 
+/// The factor by which the model's blocks of second derivatives are off, as a solver's may be.
+const STALE: f64 = 0.9;
+
 /// `sum diagonal_j t_j^2 / 2 + <link, t>^2 / 2 - <pull, t>`. A column without data is 0 in all three.
 struct Model {
     diagonal: Vec<f64>,
@@ -19,6 +22,7 @@ struct Model {
     pull: Vec<f64>,
     point: Vec<f64>,
     linked: f64,
+    offers_blocks: bool,
 }
 
 impl Model {
@@ -31,7 +35,8 @@ impl Model {
         let link = live(times((COUPLING / p.min(8) as f64).sqrt(), &ripple(p, 1)));
         let diagonal = live(ripple(p, 0).iter().map(|r| 2.0 * r * r).collect());
         let point = live(y.clone());
-        Self { linked: dot(&link, &point), diagonal, link, pull: live(x.clone()), point }
+        let (linked, offers_blocks) = (dot(&link, &point), kept.last() == Some(&true));
+        Self { diagonal, link, pull: live(x.clone()), point, linked, offers_blocks }
     }
 
     fn value(&self) -> f64 {
@@ -58,6 +63,14 @@ impl Quadratic for Model {
     fn advance(&mut self, j: usize, change: f64) {
         self.point[j] += change;
         self.linked += self.link[j] * change;
+    }
+
+    fn block(&mut self, indices: &[usize], out: &mut [f64]) -> bool {
+        let pairs = indices.iter().flat_map(|&j| indices.iter().map(move |&i| (i, j)));
+        for (out, (i, j)) in out.iter_mut().zip(pairs).filter(|_| self.offers_blocks) {
+            *out = STALE * (self.link[i] * self.link[j] + f64::from(i == j) * self.diagonal[j]);
+        }
+        self.offers_blocks
     }
 }
 

@@ -39,6 +39,16 @@ pub(super) fn triangle(it: &Subject, NormCase { x, y, .. }: &NormCase) -> Verdic
     Ok(())
 }
 
+pub(super) fn signs(it: &Subject, NormCase { x, .. }: &NormCase) -> Verdict {
+    let sizes: Vec<f64> = x.iter().map(|x| x.abs()).collect();
+    let (signed, unsigned) = (it.norm.value(x), it.norm.value(&sizes));
+    require!(
+        !it.norm.ignores_signs() || (signed - unsigned).abs() <= it.value_slack(size(x)),
+        "value(x) = {signed}, but value(|x|) = {unsigned}"
+    );
+    Ok(())
+}
+
 pub(super) fn null_space(it: &Subject, NormCase { x, .. }: &NormCase) -> Verdict {
     let basis = it.norm.null_space(it.p);
     for (k, vector) in dense(&basis, it.p).enumerate() {

@@ -13,6 +13,8 @@ enum Mistake {
     Lipschitz(f64),
     Probability(fn(f64) -> f64),
     AddsToOutput,
+    IsQuadratic,
+    BadTarget(fn(&f64) -> bool),
 }
 
 struct Broken<L>(L, Mistake);
@@ -65,6 +67,15 @@ impl<L: Loss> Loss for Broken<L> {
 
     fn target(&self) -> Target {
         self.0.target()
+    }
+
+    fn is_quadratic(&self) -> bool {
+        matches!(self.1, Mistake::IsQuadratic)
+    }
+
+    fn first_bad_target(&self, y: &[f64]) -> Option<usize> {
+        let Mistake::BadTarget(is_bad) = self.1 else { return self.0.first_bad_target(y) };
+        y.iter().position(is_bad)
     }
 
     fn probability(&self, u: f64) -> Option<f64> {
@@ -152,4 +163,14 @@ fn a_probability_that_overflows() {
 #[test]
 fn an_output_that_is_not_overwritten() {
     breaks(LossLaw::RowByRow, Broken(Squared, Mistake::AddsToOutput));
+}
+
+#[test]
+fn a_huber_loss_called_quadratic() {
+    breaks(LossLaw::Curvature, Broken(Huber::new(1.0).unwrap(), Mistake::IsQuadratic));
+}
+
+#[test]
+fn a_check_of_targets_that_lets_nan_through() {
+    breaks(LossLaw::Targets, Broken(Squared, Mistake::BadTarget(|&y| y < 0.0)));
 }

@@ -14,6 +14,7 @@ enum Mistake {
     Restrict(fn(&[usize]) -> Box<dyn Norm>),
     Sweep(fn(&mut dyn Quadratic, &mut [f64], f64)),
     Face(fn(&mut Face)),
+    IgnoresSigns,
 }
 
 struct Broken<N>(N, Mistake);
@@ -37,6 +38,10 @@ impl<N: Norm> Norm for Broken<N> {
 
     fn null_space(&self, p: usize) -> Vectors {
         if let Mistake::NullSpace(basis) = self.1 { basis(p) } else { self.0.null_space(p) }
+    }
+
+    fn ignores_signs(&self) -> bool {
+        matches!(self.1, Mistake::IgnoresSigns)
     }
 
     fn restrict(&self, columns: &[usize]) -> Option<Box<dyn Norm>> {
@@ -212,4 +217,27 @@ fn a_face_without_walls() {
 fn a_face_that_forgets_signs() {
     let unsigned = |face: &mut Face| face.slopes.iter_mut().for_each(|slope| *slope = slope.abs());
     breaks(NormLaw::Face, L1::default(), Mistake::Face(unsigned));
+}
+
+#[test]
+fn a_fused_norm_that_claims_to_ignore_signs() {
+    breaks(NormLaw::Signs, Fused::new(4, 0.5).unwrap(), Mistake::IgnoresSigns);
+}
+
+#[test]
+fn a_sweep_that_takes_a_block_for_its_diagonal() {
+    let sweep = |model: &mut dyn Quadratic, t: &mut [f64], lambda| {
+        let (all, mut block) = (Vec::from_iter(0..t.len()), vec![0.0; t.len().pow(2)]);
+        if !model.block(&all, &mut block) {
+            L1::default().sweep(model, t, lambda);
+            return;
+        }
+        for (j, t) in t.iter_mut().enumerate() {
+            let curvature = block[j].abs().max(1e-3);
+            let moved = soft(*t - model.slope(j) / curvature, lambda / curvature);
+            model.advance(j, moved - *t);
+            *t = moved;
+        }
+    };
+    breaks(NormLaw::Sweep, L1::default(), Mistake::Sweep(sweep));
 }

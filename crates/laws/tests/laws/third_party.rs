@@ -1,6 +1,6 @@
 //! Correct code with only the required methods, written plainly, must pass.
 
-use momfit_laws::{Checker, check_norm};
+use momfit_laws::{Checker, Required, check_norm};
 use momfit_loss::{Absolute, Hinge, Huber, Logistic, Loss, Quantile, Squared, Target};
 use momfit_norm::Norm;
 
@@ -30,27 +30,6 @@ impl Loss for Plain {
     }
 }
 
-/// A built-in loss left to the default methods.
-struct Defaults<'a>(&'a dyn Loss);
-
-impl Loss for Defaults<'_> {
-    fn values(&self, u: &[f64], y: &[f64], out: &mut [f64]) {
-        self.0.values(u, y, out);
-    }
-
-    fn derivatives(&self, u: &[f64], y: &[f64], out: &mut [f64]) {
-        self.0.derivatives(u, y, out);
-    }
-
-    fn is_smooth(&self) -> bool {
-        self.0.is_smooth()
-    }
-
-    fn target(&self) -> Target {
-        self.0.target()
-    }
-}
-
 fn check(loss: &dyn Loss) {
     Checker { cases: 64, ..Checker::default() }.check_loss(loss).unwrap();
 }
@@ -59,11 +38,11 @@ fn check(loss: &dyn Loss) {
 fn the_default_methods_serve_every_built_in_loss() {
     let (huber, quantile) = (Huber::new(1.75).unwrap(), Quantile::new(0.2).unwrap());
     for loss in [&Squared as &dyn Loss, &huber, &Absolute, &quantile, &Logistic, &Hinge] {
-        check(&Defaults(loss));
+        check(&Required(loss));
         // The laws take the default curvature on trust. These points lie at kinks and off them.
         let (u, y) = ([-4.0, -1.0, 0.0, 0.3, 1.0, 2.5], [1.0; 6]);
         let (mut found, mut exact) = ([0.0; 6], [0.0; 6]);
-        Defaults(loss).curvatures(&u, &y, &mut found);
+        Required(loss).curvatures(&u, &y, &mut found);
         loss.curvatures(&u, &y, &mut exact);
         assert!(
             found.iter().zip(exact).all(|(found, exact)| (found - exact).abs() < 1e-8),

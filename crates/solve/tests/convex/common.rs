@@ -1,9 +1,7 @@
 //! Data, losses and norms that the tests share.
 
 use momfit_loss::{Absolute, Hinge, Huber, Logistic, Loss, Quantile, Squared, Target};
-use momfit_norm::{
-    Fused, Group, L1, L2, Norm, Nuclear, Slope, SparseGroup, TotalVariation, Vectors,
-};
+use momfit_norm::{Fused, Group, L1, L2, Norm, Nuclear, Slope, SparseGroup, TotalVariation};
 use momfit_solve::faer::Mat;
 use momfit_solve::faer::sparse::{SparseColMat, Triplet};
 use momfit_solve::{Control, Problem, ProxNewton, Solution, Solver};
@@ -88,35 +86,4 @@ pub fn assert_close(found: f64, expected: f64, relative: f64, what: &str) {
         (found - expected).abs() <= relative * expected.abs(),
         "{what}: {found}, not {expected}"
     );
-}
-
-/// A loss or norm with all its optional methods hidden.
-pub struct Minimal<T>(pub T);
-
-impl Norm for Minimal<&dyn Norm> {
-    fn value(&self, t: &[f64]) -> f64 {
-        self.0.value(t)
-    }
-
-    fn prox(&self, v: &mut [f64], step: f64) {
-        self.0.prox(v, step);
-    }
-
-    fn null_space(&self, p: usize) -> Vectors {
-        self.0.null_space(p)
-    }
-}
-
-impl Loss for Minimal<&dyn Loss> {
-    fn values(&self, predictions: &[f64], targets: &[f64], out: &mut [f64]) {
-        self.0.values(predictions, targets, out);
-    }
-
-    fn derivatives(&self, predictions: &[f64], targets: &[f64], out: &mut [f64]) {
-        self.0.derivatives(predictions, targets, out);
-    }
-
-    fn is_smooth(&self) -> bool {
-        self.0.is_smooth()
-    }
 }

@@ -1,12 +1,13 @@
 //! Optima from CVXPY with Clarabel; `reference/generate.py` makes them.
 
+use momfit_laws::Required;
 use momfit_loss::{Loss, Target};
 use momfit_norm::{Fused, Group, L1, Norm, Nuclear, SparseGroup};
 use momfit_solve::faer::Mat;
 use momfit_solve::{Control, Dense, Design, Problem, ProxNewton, Solver, Sparse};
 use serde_json::Value;
 
-use crate::common::{Minimal, assert_close, compress, losses, norms, solve};
+use crate::common::{assert_close, compress, losses, norms, solve};
 
 fn reference() -> Value {
     serde_json::from_str(include_str!("../reference/optima.json")).unwrap()
@@ -84,7 +85,8 @@ fn every_layout_reaches_the_optimum() {
 #[test]
 fn the_required_methods_are_enough() {
     for_each_fit(|_, problem, optimum, name| {
-        let (loss, norm): (&dyn Loss, &dyn Norm) = (&Minimal(problem.loss), &Minimal(problem.norm));
+        let (loss, norm): (&dyn Loss, &dyn Norm) =
+            (&Required(problem.loss), &Required(problem.norm));
         assert_optimal(&Problem { loss, norm, ..problem }, optimum, name);
     });
 }
