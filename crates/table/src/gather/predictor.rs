@@ -1,5 +1,7 @@
 //! Settling each predictor's categories, baseline and fill value on the rows that stay.
 
+use momfit_median::median_in_place;
+
 use super::Grid;
 use super::field::Field;
 use crate::cell::Sorted;
@@ -61,9 +63,11 @@ fn number(
     grid: &Grid,
     roles: &Roles,
 ) -> std::result::Result<Predictor, Reason> {
-    let values = || grid.column(slot).filter(|value| !value.is_nan()).collect();
-    let fill =
-        (roles.gaps == Gaps::Fill).then(|| median(values()).ok_or(Reason::Empty)).transpose()?;
+    let values = || grid.column(slot).filter(|value| !value.is_nan()).collect::<Vec<f64>>();
+    let fill = (roles.gaps == Gaps::Fill).then(|| median_in_place(&mut values()));
+    if fill.is_some_and(f64::is_nan) {
+        return Err(Reason::Empty);
+    }
     let column = Column::Number { name: name.to_owned(), fill };
     Ok(Predictor { slot, column, cells: Vec::new(), fill: fill.unwrap_or(f64::NAN) })
 }
@@ -97,15 +101,5 @@ fn category(
         column,
         cells: positions.into_iter().map(cell).collect(),
         fill: cell(commonest),
-    })
-}
-
-fn median(mut values: Vec<f64>) -> Option<f64> {
-    let (count, middle) = (values.len(), values.len().checked_sub(1)? / 2);
-    let (_, &mut lower, above) = values.select_nth_unstable_by(middle, f64::total_cmp);
-    Some(if count % 2 == 1 {
-        lower
-    } else {
-        lower.midpoint(above.iter().copied().fold(f64::INFINITY, f64::min))
     })
 }
