@@ -3,6 +3,7 @@
 mod failure;
 mod fit;
 mod input;
+mod notes;
 mod output;
 mod plot;
 mod predict;

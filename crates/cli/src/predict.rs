@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use momfit::Model;
 use momfit_table::{Expected, Stream};
 
-use crate::failure::{Failure, Result, tell};
+use crate::failure::{Failure, Result};
 use crate::input::{self, DialectArgs};
+use crate::notes::tell;
 use crate::output::Outputs;
 use crate::prediction::{Predictions, decisions};
 use crate::progress::Bar;

@@ -7,7 +7,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use momfit::{BlockRule, Folds, LossKind, Method, Penalty, Settings, SlopeSequence, Steps};
 use momfit_table::Task;
 
-use crate::failure::{Result, note};
+use crate::failure::Result;
+use crate::notes::note;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Model")]
@@ -150,6 +151,7 @@ impl SettingArgs {
     }
 
     fn note_unused(&self, &Settings { method, loss, penalty, .. }: &Settings, has_groups: bool) {
+        use Method::{Auto, Erm, Mom, MomGda, Tournament};
         use Penalty::{Fused, Group, Nuclear, Slope, SparseGroup};
         let (method_flag, loss_flag, penalty_flag) =
             (("method", method.name()), ("loss", loss.name()), ("penalty", penalty.name()));
@@ -164,13 +166,12 @@ impl SettingArgs {
             ),
             ("shape", self.shape.is_some() && penalty != Nuclear, penalty_flag),
             ("slope-sequence", self.slope_sequence.is_some() && penalty != Slope, penalty_flag),
-            ("blocks", self.blocks.is_some() && method == Method::Erm, method_flag),
-            (
-                "block-rule",
-                self.block_rule.is_some() && !matches!(method, Method::Mom | Method::MomGda),
-                method_flag,
-            ),
-            ("steps", self.steps.is_some() && method != Method::MomGda, method_flag),
+            ("blocks", self.blocks.is_some() && matches!(method, Erm | Tournament), method_flag),
+            ("block-rule", self.block_rule.is_some() && method != Mom, method_flag),
+            ("relaxation", self.relaxation.is_some() && !matches!(method, Auto | Erm), method_flag),
+            ("folds", self.folds.is_some() && method == Tournament, method_flag),
+            ("one-standard-error", self.one_standard_error && method == Tournament, method_flag),
+            ("steps", self.steps.is_some() && method != MomGda, method_flag),
         ];
         for (option, _, (flag, choice)) in
             options.into_iter().filter(|(_, is_unused, _)| *is_unused)

@@ -12,7 +12,8 @@ use momfit_sim::Scenario;
 use rayon::prelude::*;
 
 use self::study::{FRAMEWORKS, MODELS, Outcome};
-use crate::failure::{Failure, Result, note};
+use crate::failure::{Failure, Result};
+use crate::notes::note;
 use crate::output::{Output, Outputs};
 use crate::progress::Bar;
 
