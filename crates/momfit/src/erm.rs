@@ -3,7 +3,7 @@
 use momfit_median::{MAD_TO_SIGMA, median};
 
 use crate::residuals::EXACT_FIT;
-use crate::rows::{gather, present};
+use crate::rows::gather;
 use crate::tuning::{Search, Step};
 use crate::{Error, Estimate, Estimator, Lambdas, PathPoint, Scaling, Task};
 
@@ -112,21 +112,4 @@ fn settled_scale(task: &Task<'_>) -> Result<f64, Error> {
         }
     }
     Ok(scale)
-}
-
-/// The answer of every method where all targets are equal and an intercept can fit them.
-pub(crate) fn constant_fit(task: &Task<'_>) -> Result<Option<Estimate>, Error> {
-    let rows = present(task.weights);
-    let level = task.targets[rows[0]];
-    let is_constant = rows.iter().all(|&row| task.targets[row] == level);
-    if !(is_constant && task.has_plain_residuals() && (task.settings.intercept || level == 0.0)) {
-        return Ok(None);
-    }
-    if task.losses(task.targets)[rows[0]] > 0.0 {
-        return Ok(None);
-    }
-    task.design.check_finite()?;
-    let mut estimate = Estimate::constant(task, level);
-    estimate.blocks = task.settings.blocks.unwrap_or(1);
-    Ok(Some(estimate))
 }

@@ -136,7 +136,7 @@ impl<'a> Fitter<'a> {
                 self.check_counts(&classes, data.weights)?;
             }
             let estimator = self.estimator.unwrap_or(self.settings.method.estimator());
-            let estimate = match crate::erm::constant_fit(task)? {
+            let estimate = match crate::constant::constant_fit(task)? {
                 Some(estimate) => estimate,
                 None => estimator.estimate(task)?,
             };

@@ -3,15 +3,23 @@
 use momfit_median::blocks_for_outliers;
 use momfit_solve::{Coefficients, Descent, DescentAscent, Solution, SolveError, Status, Step};
 
-use crate::mom::{Arena, Choice, Scoring, USUAL_SHARE, block_counts};
+use crate::mom::{Arena, Choice, Scoring, USUAL_SHARE, best_refit, block_counts};
 use crate::rows::present;
 use crate::{Error, Estimate, Estimator, OUTLIER_SCORE, Steps, Task, Validation};
 
 /// The fewest blocks that are chosen, for outliers that went unnoticed.
 const LEAST_BLOCKS: usize = 11;
 
+/// Unless that leaves a block fewer rows than this. The median seldom falls on a block with a rare
+/// row, so blocks that are smaller than the outliers call for would lose its effect.
+const AMPLE_ROWS: usize = 16;
+
+/// More iterations only polish noise that is far below the estimator's error.
+const MOST_ITERATIONS: usize = 100_000;
+
 /// A row is a gross outlier from this score. The milder tail of the noise does little harm, and
-/// blocks that survived it too would be small, and their steps noisy.
+/// blocks that survived it too would be small, and their steps noisy. The score of a label
+/// grows only as the root of its margin, so every flagged one is gross.
 const GROSS_SCORE: f64 = 2.0 * OUTLIER_SCORE;
 
 /// Each iterate that is kept comes about this many times as late as the one before.
@@ -31,7 +39,8 @@ const PROBE_ITERATIONS: usize = 60;
 ///
 /// It computes what [`Mom`](crate::Mom) does, and takes an unset lambda and delta from that
 /// method's cross-validation. It has no leverage weights, so an unset number of blocks is one that
-/// survives the gross outliers and the rows far out. `max_iterations` is its number of iterations.
+/// survives the gross outliers and the rows far out. `max_iterations` is its number of iterations,
+/// up to 100,000.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct MomGda;
 
@@ -39,14 +48,15 @@ impl Estimator for MomGda {
     fn estimate(&self, task: &Task<'_>) -> Result<Estimate, Error> {
         Arena::estimate(task, |arena| {
             let settings = arena.task.settings;
-            let flags = flags(arena)?;
+            let (flags, pilot_status) = pilot(arena)?;
             let blocks = settings.blocks.unwrap_or_else(|| safe_blocks(arena, &flags));
             let choice = Choice::search(arena, &[blocks])?;
             let (loss, lambda) = (arena.task.loss_at(choice.tuning.scale), choice.tuning.lambda);
             let arena = &Arena { task: Task { loss: &*loss, ..arena.task }, ..*arena };
 
             let mut algorithm = DescentAscent { seed: settings.seed, ..DescentAscent::new(blocks) };
-            algorithm.iterations = settings.max_iterations.unwrap_or(algorithm.iterations);
+            algorithm.iterations =
+                settings.max_iterations.unwrap_or(algorithm.iterations).min(MOST_ITERATIONS);
             algorithm.step = match settings.steps {
                 Steps::LineSearch => Step::LineSearch,
                 Steps::Constant(length) => Step::Constant(length),
@@ -65,11 +75,16 @@ impl Estimator for MomGda {
             let Descent { coefficients, objective, margin, depths, step, status } =
                 algorithm.trace(&task.problem(lambda), &task.control, &mut keep)?;
             let iterations = algorithm.iterations;
-            let status =
-                if blocks == 1 { baseline_status(task, lambda, objective)? } else { status };
+            let status = match pilot_status {
+                // Iterates that run off to infinity settle too, as their loss vanishes.
+                Status::Separated => Status::Separated,
+                _ if blocks == 1 => baseline_status(task, lambda, objective)?,
+                _ => status,
+            };
             let solution =
                 Solution { coefficients, objective, dual_gap: f64::NAN, iterations, status };
-            let (depths, margin, step) = (Some(depths), Some(margin), Some(step));
+            let (depths, margin, step) =
+                (Some(depths), Some(margin), step.is_finite().then_some(step));
             Ok(Estimate { depths, margin, step, iterates, ..choice.estimate(task, solution) })
         })
     }
@@ -82,20 +97,22 @@ fn baseline_status(task: &Task<'_>, lambda: f64, objective: f64) -> Result<Statu
     Ok(if is_near { Status::Converged } else { Status::IterationLimit })
 }
 
-/// The gross outliers, to the most robust fit by depth weights.
-fn flags(arena: &Arena<'_>) -> Result<Vec<bool>, Error> {
-    let most = *block_counts(arena).last().expect("there is a count");
-    let (pilot, _) = arena.loose().play(most, arena.strength(USUAL_SHARE))?;
-    let scores = arena.scores(&pilot.solution.coefficients)?;
-    Ok(scores.into_iter().map(|score| score > GROSS_SCORE).collect())
+/// The gross outliers to the most robust fit by depth weights, once refitted, and that fit's status.
+fn pilot(arena: &Arena<'_>) -> Result<(Vec<bool>, Status), Error> {
+    let (arena, most) = (&arena.loose(), *block_counts(arena).last().expect("there is a count"));
+    let (robust, _) = arena.play(most, arena.strength(USUAL_SHARE))?;
+    let pilot = best_refit(arena, &robust.solution.coefficients, USUAL_SHARE)?.solution;
+    let gross = if arena.task.classifies() { OUTLIER_SCORE } else { GROSS_SCORE };
+    Ok((arena.flags(&pilot.coefficients, gross)?, pilot.status))
 }
 
 fn safe_blocks(arena: &Arena<'_>, flags: &[bool]) -> usize {
     let is_suspect =
         |&row: &usize| (arena.task.weights[row] > 0.0 && flags[row]) || arena.is_far_out(row);
     let suspects = (0..flags.len()).filter(is_suspect).count();
-    let least = LEAST_BLOCKS.min(arena.most_blocks(&present(arena.task.weights)));
-    blocks_for_outliers(suspects).max(least).min(arena.task.rows())
+    let rows = present(arena.task.weights);
+    let least = LEAST_BLOCKS.min(rows.len() / AMPLE_ROWS).min(arena.most_blocks(&rows));
+    blocks_for_outliers(suspects).max(least).min(rows.len())
 }
 
 /// The constant step with the best MOM cross-validation score.

@@ -2,6 +2,7 @@
 
 mod auto;
 mod classes;
+mod constant;
 mod erm;
 mod error;
 mod estimator;

@@ -6,6 +6,9 @@ import subprocess
 import numpy as np
 import pytest
 
+# Before SciPy is imported, or check_estimator skips its check of array API dispatch.
+os.environ["SCIPY_ARRAY_API"] = "1"
+
 ROOT = pathlib.Path(__file__).parents[3]
 
 

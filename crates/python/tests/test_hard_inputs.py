@@ -48,7 +48,7 @@ def assert_lasso_is_optimal(X, y, alpha):
 def test_constant_columns_get_no_coefficient(method, store):
     X = np.column_stack([np.full(8, 7.0), np.zeros(8), np.arange(1, 9)])
     coef = Regressor(method=method).fit(store(X), 2 * X[:, 2]).coef_
-    assert coef[:2].tolist() == [0, 0] and coef[2] > 0
+    assert coef[:2].tolist() == [0, 0] and coef[2] == pytest.approx(2, abs=1e-3)
 
 
 @every_method
@@ -193,8 +193,7 @@ def test_given_folds_and_scores_keep_their_rows_when_some_weigh_nothing(dirty, m
     X, y, _ = dirty
     kept, folds = np.arange(200) % 4 > 0, np.arange(200) % 3
     masked = Regressor(method=method, cv=PredefinedSplit(folds)).fit(X, y, kept)
-    rest = np.asfortranarray(X[kept])  # As the fit copies them, since mom-gda magnifies rounding.
-    absent = Regressor(method=method, cv=PredefinedSplit(folds[kept])).fit(rest, y[kept])
+    absent = Regressor(method=method, cv=PredefinedSplit(folds[kept])).fit(X[kept], y[kept])
     np.testing.assert_allclose(masked.coef_, absent.coef_, atol=1e-6)
     np.testing.assert_allclose(masked.outlier_score_[kept], absent.outlier_score_, atol=1e-4)
 
@@ -248,7 +247,7 @@ def test_one_row_and_no_columns(method):
         Regressor(method=method).fit(np.ones((5, 0)), np.ones(5))
 
 
-@pytest.mark.parametrize("method", ["auto", "mom", "tournament"])
+@pytest.mark.parametrize("method", METHODS[:-1])
 def test_the_order_of_rows_does_not_matter(dirty, method):
     X, y, truth = dirty
     for order in np.argsort(y), np.arange(200)[::-1]:

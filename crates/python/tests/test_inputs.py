@@ -66,6 +66,20 @@ def test_forms_of_x_agree(dirty, form, method):
         assert model.feature_names_in_.tolist() == NAMES
 
 
+@pytest.mark.parametrize("method", ["mom", "mom-gda", "tournament"])
+@pytest.mark.parametrize("density", [1, 0.2])
+def test_the_methods_of_the_papers_give_every_layout_the_same_bits(dirty, rng, method, density):
+    X, y, _ = dirty
+    X[:, 1:] *= rng.random((200, 11)) < density
+    X = np.round(3 * X)
+    forms = "fortran", "float32", "csr", "csc", "csr unsorted"
+    expected = Regressor(method=method).fit(X, y).coef_
+    for form in forms:
+        np.testing.assert_array_equal(
+            Regressor(method=method).fit(FORMS[form](X), y).coef_, expected
+        )
+
+
 @pytest.mark.parametrize("form", [list, pd.Series, pl.Series, lambda y: np.repeat(y, 2)[::2]])
 def test_forms_of_y_and_weights_agree(clean, form):
     X, y, _ = clean

@@ -77,8 +77,7 @@ def test_bad_files(table, tmp_path):
 def test_the_command_fits_the_same_model(table, tmp_path, command, kind, method):
     X, y = table
     y = y if kind is Regressor else np.where(y > 4, "yes", "no")
-    # In the command's memory order, since mom-gda magnifies rounding.
-    model = kind(method=method, random_state=3).fit(np.ascontiguousarray(X), y)
+    model = kind(method=method, random_state=3).fit(X, y)
     options = ["--target", "y", "--loss", model.loss, "--method", method, "--seed", 3, "--json"]
     fit = json.loads(command("fit", write(tmp_path, X, y), *options))
     coefs = [fit["coefficients"][name] for name in X]

@@ -129,8 +129,16 @@ def test_each_method_reports_its_own_figures(dirty):
     assert mom.n_blocks_ > 1 and mom.margin_ >= 0 and mom.tournament_ is None
     np.testing.assert_allclose(mom.coef_, dirty[2], atol=0.15)
     assert mom.outlier_mask_[:20].all()
+    # Leverage weights keep the 20 far rows down in mom. Without them, blocks must outnumber those.
+    assert gda.n_blocks_ >= 7 * 20 / 3
     assert gda.dual_gap_ is None and gda.step_ > 0
     assert isinstance(tournament.tournament_, str)
+
+
+def test_mom_takes_more_blocks_than_outliers_that_leverage_cannot_see(clean):
+    X, y, _ = clean
+    y[:20] += 15
+    assert Regressor("squared", method="mom").fit(X, y).n_blocks_ > 20
 
 
 def test_three_classes(rng):

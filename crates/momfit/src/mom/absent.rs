@@ -1,7 +1,7 @@
 //! Leaving out the rows of weight 0.
 //!
-//! The solver picks its route by the size of the design, a loose solve ends a little differently on
-//! another route, and a game magnifies that. So these rows must go, and not only weigh nothing.
+//! The solver's route depends on the size of the design, as on its [storage](super::uniform). So
+//! these rows must go, and not only weigh nothing.
 
 use crate::rows::{gather, present};
 use crate::{Error, Estimate, Folds, Settings, Split, Task};

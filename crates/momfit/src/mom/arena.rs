@@ -4,7 +4,8 @@ use momfit_solve::{Coefficients, Minmax, MinmaxSolution};
 
 use super::absent::without_absent_rows;
 use super::play::{Noise, Strength, Tuning, play};
-use crate::rows::root_mean_square;
+use super::uniform::on_uniform_copy;
+use crate::rows::{present, product, root_mean_square};
 use crate::{Error, Estimate, OUTLIER_SCORE, Profile, Scaling, Task};
 
 /// Rows up to this many times as far out as the typical one keep their whole weight.
@@ -15,6 +16,14 @@ const FAR_OUT: f64 = 0.01;
 
 /// The rows of the rarer class in an average block.
 const RARER_ROWS: usize = 2;
+
+/// Robust scales of `n` residuals differ by chance up to this share over the root of `n`: about two
+/// standard errors.
+const SCALE_NOISE: f64 = 2.5;
+
+/// The tolerance of a game's solves on a small task. It costs little there, and keeps the order of
+/// the columns from showing in the result.
+const SMALL_TOLERANCE: f64 = 1e-9;
 
 /// A task on robustly scaled columns.
 #[derive(Clone, Copy)]
@@ -32,11 +41,16 @@ impl Arena<'_> {
         work: impl FnOnce(&Arena<'_>, &Scaling) -> Result<T, Error>,
     ) -> Result<T, Error> {
         let profile = Profile::new(task)?;
-        let (scaling, leverage) = (profile.scaling(task), profile.leverage_weights(REACH));
-        let design = scaling.apply(task.design);
-        let task = Task { design: &*design, ..*task };
-        let noise = Noise::new(&task, &leverage)?;
-        work(&Arena { task, leverage: &leverage, noise }, &scaling)
+        let (scaling, mut leverage) = (profile.scaling(task), profile.leverage_weights(REACH));
+        if present(&product(task.weights, &leverage)).is_empty() {
+            // Where every row is far out, none is.
+            leverage.fill(1.0);
+        }
+        on_uniform_copy(&*scaling.apply(task.design), |design| {
+            let task = Task { design, ..*task };
+            let noise = Noise::new(&task, &leverage)?;
+            work(&Arena { task, leverage: &leverage, noise }, &scaling)
+        })
     }
 
     /// The estimate that `work` makes in the arena of `task`, for the unscaled columns.
@@ -67,7 +81,9 @@ impl Arena<'_> {
     /// The estimator on `blocks` blocks. One block is plain ERM, and has no leverage weights.
     pub fn minmax(&self, blocks: usize) -> Minmax<'_> {
         let (leverage, seed) = ((blocks > 1).then_some(self.leverage), self.task.settings.seed);
-        Minmax { leverage, seed, ..Minmax::new(blocks) }
+        let usual = Minmax::new(blocks);
+        let tolerance = if self.task.is_small() { SMALL_TOLERANCE } else { usual.tolerance };
+        Minmax { leverage, tolerance, seed, ..usual }
     }
 
     /// Plays one game, with the loss following the residual scale.
@@ -80,29 +96,35 @@ impl Arena<'_> {
         play(&self.task, &mut *session, &self.minmax(blocks), strength)
     }
 
-    /// Each row's outlier score under `fit`.
-    pub fn scores(&self, fit: &Coefficients) -> Result<Vec<f64>, Error> {
-        Ok(self.task.outlier_scores(&fit.predict(self.task.design), super::parameters(fit))?.1)
+    /// Whether each row has an outlier score above `limit` under `fit`.
+    pub fn flags(&self, fit: &Coefficients, limit: f64) -> Result<Vec<bool>, Error> {
+        let predictions = fit.predict(self.task.design);
+        let (_, scores) = self.task.outlier_scores(&predictions, super::parameters(fit))?;
+        Ok(scores.into_iter().map(|score| score > limit).collect())
     }
 
-    /// Whether each row is an outlier to `fit`.
-    pub fn flags(&self, fit: &Coefficients) -> Result<Vec<bool>, Error> {
-        Ok(self.scores(fit)?.into_iter().map(|score| score > OUTLIER_SCORE).collect())
-    }
-
-    /// Which of some fits, given by their predictions, leaves the bulk of the rows the smallest
-    /// residuals; with its residual scale and its outlier scores.
+    /// Which of some fits, given by their predictions, suits the rows best; with its residual scale
+    /// and its outlier scores.
+    ///
+    /// It leaves the bulk residuals about as small as any does, and among those it explains the most
+    /// rows. So the rows of a rare indicator are no outliers if some fit predicts them.
     pub fn best_fitting(&self, predictions: &[Vec<f64>]) -> Result<(usize, f64, Vec<f64>), Error> {
         let task = &self.task;
-        let judged = task.map(predictions.iter().enumerate(), |(index, predictions)| {
-            let (scale, scores) = task.outlier_scores(predictions, 0)?;
-            // Labels all have the scale 1, and are told apart by their capped scores.
-            let capped: Vec<f64> = scores.iter().map(|score| score.min(OUTLIER_SCORE)).collect();
-            let misfit =
-                if task.classifies() { root_mean_square(&capped, task.weights) } else { scale };
-            Ok((misfit, (index, scale, scores)))
-        })?;
-        Ok(judged.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).expect("there is a fit").1)
+        let mut judged =
+            task.map(predictions, |predictions| task.outlier_scores(predictions, 0))?;
+        let least = judged.iter().map(|&(scale, _)| scale).fold(f64::INFINITY, f64::min);
+        let most = least * (1.0 + SCALE_NOISE / (task.rows() as f64).sqrt());
+        let misfit = |(scale, scores): &(f64, Vec<f64>)| {
+            let capped = scores.iter().map(|score| (score * (scale / least)).min(OUTLIER_SCORE));
+            match *scale <= most {
+                true => root_mean_square(&capped.collect::<Vec<_>>(), task.weights),
+                false => f64::INFINITY,
+            }
+        };
+        let misfits = judged.iter().map(misfit).enumerate();
+        let (best, _) = misfits.min_by(|a, b| a.1.total_cmp(&b.1)).expect("there is a fit");
+        let (scale, scores) = judged.swap_remove(best);
+        Ok((best, scale, scores))
     }
 
     /// The most blocks that `rows` can be cut into. Under labels, a typical block must hold both

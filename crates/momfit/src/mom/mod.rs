@@ -2,12 +2,17 @@
 
 mod absent;
 mod arena;
+mod opening;
 mod play;
+mod refit;
+mod rule;
 mod scoring;
 mod search;
+mod uniform;
 
 pub(crate) use arena::Arena;
 pub(crate) use play::{Strength, USUAL_SHARE, parameters, play};
+pub(crate) use refit::best_refit;
 pub(crate) use scoring::Scoring;
 pub(crate) use search::{Choice, block_counts};
 

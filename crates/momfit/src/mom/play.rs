@@ -64,6 +64,13 @@ pub(crate) struct Tuning {
     pub lambda: f64,
 }
 
+impl Tuning {
+    /// The lambda at this `share` of lambda0, where this one is at the usual share.
+    pub fn lambda_at(&self, share: f64) -> f64 {
+        finite(self.lambda * share / USUAL_SHARE)
+    }
+}
+
 impl Strength {
     /// What suits a fit with these `predictions`, which is to be refitted on `weights`.
     pub fn tune(
@@ -81,7 +88,7 @@ impl Strength {
             Self::Fixed(lambda) => lambda,
             Self::Share(share, noise) => {
                 let tuned = Task { loss: &*task.loss_at(scale), weights, ..*task };
-                share * noise.lambda0(&tuned, predictions)
+                finite(share * noise.lambda0(&tuned, predictions))
             }
         };
         Ok(Tuning { scale, lambda })

@@ -55,7 +55,7 @@ fn path(arena: &Arena<'_>, blocks: usize) -> Result<Vec<Entry>, Error> {
     }
     let task = Task { loss: &*task.loss_at(tuning.scale), weights: &result.weights, ..*task };
     let step = |&share: &f64| {
-        let problem = task.problem(tuning.lambda * share / USUAL_SHARE);
+        let problem = task.problem(tuning.lambda_at(share));
         fit = session.solve(&problem, Some(&fit), &task.control)?.coefficients;
         Ok((Origin::Minmax { blocks, share: Some(share) }, fit.clone()))
     };

@@ -2,6 +2,9 @@
 
 use std::fmt;
 
+use crate::rows::finite;
+use crate::units::Units;
+
 /// The account of a [`Tournament`](super::Tournament). Players are named by their position in
 /// `players`, and it displays as a few lines of text.
 #[derive(Clone, Debug, PartialEq)]
@@ -100,6 +103,15 @@ pub enum Verdict {
     },
     /// The first level had no champion, and its worst defeat is the smallest of the pool.
     NoChampion,
+}
+
+impl Record {
+    pub(crate) fn restore(&mut self, units: &Units) {
+        self.noise_scale = finite(self.noise_scale * units.unit);
+        for player in &mut self.players {
+            player.worst_defeat = units.restore_loss(player.worst_defeat);
+        }
+    }
 }
 
 impl Origin {

@@ -1,7 +1,8 @@
 //! Laws that whole fits obey, on seeded random tables.
 
+use momfit::Method::{Auto, Erm, Mom, MomGda, Tournament};
 use momfit::faer::Mat;
-use momfit::{Error, Fitter, LossKind, Method, Penalty, Settings};
+use momfit::{Dense, Error, Fitter, LossKind, Method, Penalty, Settings};
 use momfit_sim::Task;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -9,7 +10,10 @@ use proptest::test_runner::RngSeed;
 
 use crate::support::*;
 
-const METHODS: &[Method] = &[Method::Auto, Method::Erm];
+/// Every method, the usual ones more often.
+const METHODS: &[Method] = &[Auto, Auto, Auto, Erm, Erm, Mom, Tournament, MomGda];
+/// `mom-gda` follows one block at a time, so that rounding can send it down another random path.
+const STEADY: &[Method] = METHODS.split_last().unwrap().1;
 const SMOOTH: &[LossKind] = &[LossKind::Huber, LossKind::Squared, LossKind::Logistic];
 /// The penalties that scale columns one by one, and take them in any order.
 const COLUMNWISE: &[Penalty] =
@@ -26,10 +30,11 @@ fn cases(cases: u32) -> ProptestConfig {
 }
 
 fn settings(
+    methods: &'static [Method],
     losses: &'static [LossKind],
     penalties: &'static [Penalty],
 ) -> impl Strategy<Value = Settings> {
-    (select(METHODS), select(losses), select(penalties))
+    (select(methods), select(losses), select(penalties))
         .prop_map(|(method, loss, penalty)| penalized(by(method, loss), penalty, 6))
 }
 
@@ -53,7 +58,7 @@ proptest! {
     #![proptest_config(cases(40))]
 
     #[test]
-    fn reordering_columns_reorders_the_coefficients(settings in settings(SMOOTH, COLUMNWISE), seed: u64) {
+    fn reordering_columns_reorders_the_coefficients(settings in settings(STEADY, SMOOTH, COLUMNWISE), seed: u64) {
         let table = table(seed, settings.loss);
         let reversed = Table::new(Mat::from_fn(80, 6, |i, j| table.x[(i, 5 - j)]), table.y.clone());
         let mut slopes = reversed.fit(&settings).predictor.coefficients;
@@ -63,7 +68,7 @@ proptest! {
 
     #[test]
     fn shifting_a_column_moves_only_the_intercept(
-        settings in settings(SMOOTH, Penalty::ALL), seed: u64, shift in -1e6..1e6,
+        settings in settings(STEADY, SMOOTH, Penalty::ALL), seed: u64, shift in -1e6..1e6,
     ) {
         let table = table(seed, settings.loss);
         let mut shifted = table.clone();
@@ -75,7 +80,7 @@ proptest! {
 
     #[test]
     fn rescaling_the_target_rescales_the_answer(
-        settings in settings(&LossKind::ALL[..4], Penalty::ALL), seed: u64, power in -200..200,
+        settings in settings(STEADY, &LossKind::ALL[..4], Penalty::ALL), seed: u64, power in -200..200,
     ) {
         let (table, unit) = (table(seed, settings.loss), 3.0 * 10f64.powi(power));
         let scaled = Table::new(table.x.clone(), table.y.iter().map(|y| y * unit)).fit(&settings);
@@ -87,7 +92,7 @@ proptest! {
 
     #[test]
     fn rescaling_a_column_rescales_its_coefficient(
-        settings in settings(SMOOTH, COLUMNWISE), seed: u64, power in -200..200,
+        settings in settings(STEADY, SMOOTH, COLUMNWISE), seed: u64, power in -200..200,
     ) {
         let (table, unit) = (table(seed, settings.loss), 3.0 * 10f64.powi(power));
         let mut scaled = table.clone();
@@ -98,12 +103,18 @@ proptest! {
     }
 
     #[test]
-    fn dense_and_sparse_input_agree(settings in settings(SMOOTH, Penalty::ALL), seed: u64) {
+    fn every_layout_gives_one_fit(settings in settings(METHODS, SMOOTH, Penalty::ALL), seed: u64) {
         let mut table = table(seed, settings.loss);
         // From a full column to one that is nearly empty.
         table.x = Mat::from_fn(80, 6, |i, j| if (i + j) % (j + 1) == 0 { table.x[(i, j)] + 1.0 } else { 0.0 });
-        let sparse = table.with_sparse(|design| Fitter::new(&settings).fit(table.data(design))).unwrap();
-        assert_near(&sparse.predictor.coefficients, &table.fit(&settings).predictor.coefficients, 1e-3, &name(&settings));
+        let settings = Settings { max_iterations: Some(200), ..settings };
+        let (transposed, expected) = (table.x.transpose().to_owned(), table.fit(&settings).predictor);
+        let by_rows = Fitter::new(&settings).fit(table.data(&Dense::new(transposed.transpose()))).unwrap();
+        // The games of the papers' methods would magnify any difference, so they must have none.
+        let tolerance = if matches!(settings.method, Auto | Erm) { 1e-3 } else { 0.0 };
+        for fit in [by_rows, table.fit_sparse(&settings)] {
+            assert_near(&fit.predictor.coefficients, &expected.coefficients, tolerance, &name(&settings));
+        }
     }
 
     #[test]
@@ -123,8 +134,8 @@ proptest! {
         let clean = table.rows(&Vec::from_iter(30..300));
         let at = |k| error(&clean, Settings { delta: Some(1.345), tolerance: 1e-5, ..plain(loss, 0.2 * 0.6f64.powi(k)) });
         let oracle = (0..10).map(at).fold(f64::INFINITY, f64::min);
-        let ratio = error(&table, by(Method::Auto, loss)) / oracle;
- prop_assert!(ratio < 3.0, "{ratio}");
+        let ratio = error(&table, by(Auto, loss)) / oracle;
+        prop_assert!(ratio < 3.0, "{ratio}");
     }
 }
 
@@ -133,7 +144,7 @@ proptest! {
 
     #[test]
     fn no_input_gives_a_panic_or_a_nan(
-        settings in settings(LossKind::ALL, Penalty::ALL),
+        settings in settings(METHODS, LossKind::ALL, Penalty::ALL),
         cells in prop::collection::vec(awkward(), 7..140),
         standardize: bool,
         intercept: bool,
@@ -142,8 +153,9 @@ proptest! {
         let n = cells.len() / 7;
         let table = Table::new(Mat::from_fn(n, 6, |i, j| cells[7 * i + j]), (0..n).map(|i| cells[7 * i + 6]));
         let settings = Settings { standardize, intercept, lambda, max_iterations: Some(100), ..settings };
-        match table.for_loss(settings.loss).try_fit(&settings) {
-            Ok(fit) => assert_sound(&fit, &settings),
+        let table = table.for_loss(settings.loss);
+        match table.try_fit(&settings) {
+            Ok(fit) => table.assert_sound(&fit, &settings),
             Err(error) => prop_assert!(
                 matches!(error, Error::Classes { .. } | Error::Data(momfit::solve::SolveError::Overflow)),
                 "{}: {error}", name(&settings)
@@ -156,7 +168,7 @@ proptest! {
 fn every_pair_converges_within_its_tolerance() {
     for &loss in LossKind::ALL {
         for &penalty in Penalty::ALL {
-            let settings = penalized(by(Method::Auto, loss), penalty, 6);
+            let settings = penalized(by(Auto, loss), penalty, 6);
             let fit = table(1, loss).fit(&settings);
             assert!(fit.converged(), "{}: {:?}", name(&settings), fit.status);
             assert!(

@@ -83,6 +83,38 @@ impl Table {
         work(&Sparse::from_columns(matrix.as_ref()).unwrap())
     }
 
+    #[track_caller]
+    pub fn fit_sparse(&self, settings: &Settings) -> Fit {
+        self.with_sparse(|design| Fitter::new(settings).fit(self.data(design))).unwrap()
+    }
+
+    /// No number of the fit is NaN, and it claims convergence only with a gap to match.
+    #[track_caller]
+    pub fn assert_sound(&self, fit: &Fit, settings: &Settings) {
+        let scalars = [
+            fit.predictor.intercept,
+            fit.lambda,
+            fit.relaxation,
+            fit.objective,
+            fit.residual_scale,
+        ];
+        let optional =
+            [fit.delta, fit.dual_gap, fit.held_out_error, fit.null_error, fit.margin, fit.step];
+        let rows = [&fit.predictor.coefficients, &fit.residuals, &fit.outlier_scores, &fit.depths];
+        let mut numbers =
+            scalars.iter().chain(optional.iter().flatten()).chain(rows.into_iter().flatten());
+        assert!(numbers.all(|x| x.is_finite()), "{}: {fit:?}", name(settings));
+
+        // Rounding is relative to the null model's objective, which no row's loss at 0 is under.
+        let loss = Settings { delta: fit.delta, ..settings.clone() }.build_loss().unwrap();
+        let mut losses = vec![0.0; self.y.len()];
+        loss.values(&vec![0.0; self.y.len()], &self.y, &mut losses);
+        let allowed = 1.01 * settings.tolerance * fit.objective
+            + 1e-12 * losses.into_iter().fold(0.0, f64::max);
+        let is_honest = !fit.converged() || fit.dual_gap.is_none_or(|gap| gap <= allowed);
+        assert!(is_honest, "{}: {:?} of {}", name(settings), fit.dual_gap, fit.objective);
+    }
+
     pub fn predictions(&self, fit: &Fit) -> Vec<f64> {
         fit.predictor.predict(&self.dense()).unwrap()
     }
@@ -148,16 +180,4 @@ pub fn assert_near(found: &[f64], expected: &[f64], tolerance: f64, context: &st
         found.len() == expected.len() && found.iter().zip(expected).all(is_near),
         "{context}: found {found:?}, expected {expected:?}"
     );
-}
-
-/// No number of the fit is NaN, and it claims convergence only with a gap to match.
-#[track_caller]
-pub fn assert_sound(fit: &Fit, settings: &Settings) {
-    let scalars =
-        [fit.predictor.intercept, fit.lambda, fit.relaxation, fit.objective, fit.residual_scale];
-    let optional = [fit.delta, fit.dual_gap, fit.held_out_error, fit.null_error];
-    let rows = [&fit.predictor.coefficients, &fit.residuals, &fit.outlier_scores, &fit.depths];
-    let mut numbers =
-        scalars.iter().chain(optional.iter().flatten()).chain(rows.into_iter().flatten());
-    assert!(numbers.all(|x| x.is_finite()), "{}: {fit:?}", name(settings));
 }

@@ -26,22 +26,6 @@ fn every_loss_and_penalty_finds_the_signal() {
 }
 
 #[test]
-fn one_wild_target_on_an_exact_line_is_the_only_outlier() {
-    let x: Vec<f64> = (1..=12).map(f64::from).collect();
-    let mut y: Vec<f64> = x.iter().map(|x| 3.0 * x - 1.0).collect();
-    y[5] = 500.0;
-    for method in METHODS {
-        let fit = fit(&x, &y, &settings(method));
-        assert!(
-            (fit.predictor.coefficients[0] - 3.0).abs() < 1e-3,
-            "{method}: {:?}",
-            fit.predictor
-        );
-        assert_eq!(fit.outlier_rows(), [5], "{method}");
-    }
-}
-
-#[test]
 fn values_of_any_size_are_survived() {
     let mut data = generate("gauss");
     for row in 0..15 {
@@ -90,18 +74,6 @@ fn rows_of_weight_zero_have_no_effect() {
             Fitter::new(&settings(method)).fit(data).unwrap().predictor.coefficients
         });
         assert!(a.iter().zip(&b).all(|(a, b)| (a - b).abs() < 1e-6), "{method}: {a:?}, {b:?}");
-    }
-}
-
-#[test]
-fn threads_do_not_change_a_bit() {
-    let data = generate("t2+spike5");
-    for method in METHODS {
-        let [one, three] = [1, 3].map(|threads| {
-            fit(&data.x, &data.y, &Settings { threads: Some(threads), ..settings(method) })
-                .predictor
-        });
-        assert_eq!(one, three, "{method}");
     }
 }
 

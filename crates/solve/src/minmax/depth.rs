@@ -8,7 +8,7 @@ use rand_chacha::ChaCha8Rng;
 use super::duel::{Player, ranking};
 use crate::{Coefficients, Control, Problem, Session, Solution, SolveError, Solver};
 
-/// The tolerance of the players' solves. Their weights are far noisier than this.
+/// The usual tolerance of the players' solves. Their weights are far noisier than this.
 const LOOSE: f64 = 2e-2;
 
 /// A row is left out while both players' losses on it pass this many times the null model's median
@@ -39,6 +39,8 @@ pub struct Minmax<'a> {
     pub partitions: usize,
     /// The share of the blocks that count as central.
     pub band: f64,
+    /// The relative gap at which the players' solves stop.
+    pub tolerance: f64,
     /// The seed of the partitions.
     pub seed: u64,
 }
@@ -59,7 +61,15 @@ pub struct MinmaxSolution {
 impl Minmax<'_> {
     /// The estimator on `blocks` blocks, without leverage weights.
     pub fn new(blocks: usize) -> Self {
-        Self { blocks, leverage: None, rounds: 11, partitions: 8, band: 0.35, seed: 0 }
+        Self {
+            blocks,
+            leverage: None,
+            rounds: 11,
+            partitions: 8,
+            band: 0.35,
+            tolerance: LOOSE,
+            seed: 0,
+        }
     }
 
     /// Plays all rounds at the loss and lambda of `problem`.
@@ -94,7 +104,7 @@ impl Minmax<'_> {
         let ordinary = |(weight, &loss): (&f64, &f64)| if loss <= gross { *weight } else { 0.0 };
         Ok(Game {
             session,
-            control: control.with_tolerance(control.tolerance.max(LOOSE)),
+            control: control.with_tolerance(self.tolerance),
             blocks: Blocks::weighted(&base, count, self.seed)?,
             band: self.band,
             partitions: self.partitions,
@@ -109,13 +119,15 @@ impl Minmax<'_> {
     }
 
     /// Multiplies `weights` by the leverage weights. Those can underflow to 0, and a block count
-    /// that suits the caller's rows then gives way.
+    /// that suits the caller's rows then gives way. If they would leave no row, they are not used.
     fn blocks_left_by_leverage(&self, weights: &mut [f64]) -> Result<usize, SolveError> {
         let in_use = |weights: &[f64]| weights.iter().filter(|&&weight| weight > 0.0).count();
         let Some(leverage) = self.leverage else { return Ok(self.blocks) };
         SolveError::check_length("leverage weights", weights.len(), leverage.len())?;
         let suits = self.blocks <= in_use(weights);
-        weights.iter_mut().zip(leverage).for_each(|(weight, factor)| *weight *= factor);
+        if weights.iter().zip(leverage).any(|(weight, factor)| weight * factor != 0.0) {
+            weights.iter_mut().zip(leverage).for_each(|(weight, factor)| *weight *= factor);
+        }
         Ok(if suits { self.blocks.min(in_use(weights)) } else { self.blocks })
     }
 }

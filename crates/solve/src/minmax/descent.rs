@@ -2,10 +2,11 @@
 
 use momfit_median::Blocks;
 
+use super::block::Block;
 use super::duel::{Player, ranking};
 use super::step::{Step, Stepper};
 use crate::linalg::add_scaled;
-use crate::{Coefficients, Control, Design, Problem, Progress, SolveError, Status};
+use crate::{Coefficients, Control, Problem, Progress, SolveError, Status};
 
 /// The challenger's step, as a share of the other player's. With equal steps from one start the
 /// two would never differ, and the median block would mean nothing.
@@ -20,8 +21,8 @@ const LAST_SHARE: f64 = 0.3;
 
 /// A run has settled if the means of its last two quarters are so close that moving from one to the
 /// other would cost an optimal fit under this share of the objective. Their predictions then differ
-/// by half of the noise scale at most, and the steps' own noise alone can make a fifth of it.
-const SETTLED: f64 = 0.25;
+/// by about a fifth of the noise scale at most.
+const SETTLED: f64 = 0.05;
 
 /// Algorithm 1 of Chinot, Lecué and Lerasle, for any loss and norm.
 ///
@@ -55,7 +56,7 @@ pub struct Descent {
     pub margin: f64,
     /// For each row, the share of the second half of the iterations whose median block held it.
     pub depths: Vec<f64>,
-    /// The typical length of the last steps, before damping.
+    /// The typical length of the last steps, before damping; NaN if no block allowed one.
     pub step: f64,
     /// `Converged` if the run has settled: its last two quarters agree to within the noise.
     pub status: Status,
@@ -175,44 +176,6 @@ fn bends(problem: &Problem<'_>, fits: [&Player; 3]) -> Vec<f64> {
         .map(bend)
         .map(|bend| if bend.is_nan() { f64::INFINITY } else { bend })
         .collect()
-}
-
-/// A copy of the rows of one block, on which a line search is cheap.
-struct Block {
-    rows: Vec<usize>,
-    design: Box<dyn Design>,
-    targets: Vec<f64>,
-    weights: Vec<f64>,
-}
-
-impl Block {
-    fn new(problem: &Problem<'_>, weights: &[f64], rows: &[usize]) -> Self {
-        let mut rows = rows.to_vec();
-        rows.sort_unstable();
-        let (targets, weights) = (pick(problem.targets, &rows), pick(weights, &rows));
-        Self { design: problem.design.select_rows(&rows), rows, targets, weights }
-    }
-
-    fn advance(
-        &self,
-        problem: &Problem<'_>,
-        player: &Player,
-        stepper: &mut Stepper,
-        share: f64,
-    ) -> Result<Player, SolveError> {
-        let (design, weights) = (&*self.design, Some(&self.weights[..]));
-        let block = Problem { design, targets: &self.targets, weights, ..*problem };
-        let predictions = pick(&player.predictions, &self.rows);
-        let next = stepper.advance(&block, &player.coefficients, &predictions, share);
-        if !next.slopes.iter().chain([&next.intercept]).all(|t| t.is_finite()) {
-            return Err(SolveError::Diverged { step: stepper.typical() });
-        }
-        Ok(Player::new(problem, next))
-    }
-}
-
-fn pick(values: &[f64], rows: &[usize]) -> Vec<f64> {
-    rows.iter().map(|&row| values[row]).collect()
 }
 
 /// Running means over the last two quarters of the iterations.

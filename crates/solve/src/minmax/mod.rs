@@ -1,5 +1,6 @@
 //! The minmax median-of-means estimator of Chinot, Lecué and Lerasle, and ways to compute it.
 
+mod block;
 mod depth;
 mod descent;
 mod duel;

@@ -84,7 +84,8 @@ fn mean_loss(block: &Problem<'_>, shares: &[f64], predictions: &[f64]) -> f64 {
 /// Takes one player's steps.
 pub(super) struct Stepper {
     rule: Step,
-    recent: VecDeque<f64>,
+    /// The length of each recent step, and the size of its block.
+    recent: VecDeque<(f64, f64)>,
     taken: usize,
 }
 
@@ -95,14 +96,19 @@ impl Stepper {
 
     /// The median length that the rule gave of late.
     pub fn typical(&self) -> f64 {
-        median_in_place(&mut Vec::from(self.recent.clone()))
+        self.median(|length, _| length)
+    }
+
+    fn median(&self, of: impl Fn(f64, f64) -> f64) -> f64 {
+        median_in_place(&mut Vec::from_iter(self.recent.iter().map(|&(a, b)| of(a, b))))
     }
 
     /// Steps from `point`, whose `predictions` on the block are given, by `share` of the length
-    /// that the rule gives.
+    /// that the rule gives. `size` is the mean squared length of the block's rows.
     pub fn advance(
         &mut self,
         block: &Problem<'_>,
+        size: f64,
         point: &Coefficients,
         predictions: &[f64],
         share: f64,
@@ -111,18 +117,23 @@ impl Stepper {
         self.taken += 1;
         let length = match self.rule {
             Step::Constant(length) => Some(length),
-            Step::LineSearch => self.search(&tangent),
+            Step::LineSearch => self.search(&tangent, size),
         };
         let Some(length) = length else { return point.clone() };
         if self.recent.len() == MEMORY {
             self.recent.pop_front();
         }
-        self.recent.push_back(length);
+        self.recent.push_back((length, size));
         tangent.step(share * length)
     }
 
-    fn search(&self, tangent: &Tangent<'_>) -> Option<f64> {
-        let usual = if self.recent.len() == MEMORY { 2.0 * self.typical() } else { f64::INFINITY };
+    fn search(&self, tangent: &Tangent<'_>, size: f64) -> Option<f64> {
+        // A block's curvature grows with its size, but a far outlier, whose loss is linear, does
+        // not show it. A full step towards one would throw the player far, and magnify rounding.
+        let usual = match self.recent.len() {
+            MEMORY => 2.0 * self.median(|length, size| length * size) / size,
+            _ => f64::INFINITY,
+        };
         let first = usual.min(tangent.longest());
         // At a kink no step fits under a quadratic, so the test is relaxed by a shrinking slack.
         let slack = if tangent.block.loss.is_smooth() { 0.0 } else { 0.1 / self.taken as f64 };

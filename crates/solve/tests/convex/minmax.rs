@@ -58,9 +58,11 @@ fn depth_weights_leave_out_gross_rows() {
 
             let bad_weight: f64 =
                 (0..data.n).filter(|&i| data.corrupted[i]).map(|i| result.weights[i]).sum();
-            // A shifted row looks ordinary in a round whose players happen to agree on it, so only
-            // rows that are far out lose all of their depth. The bad rows are 5% of all.
-            let most = if name == "gauss+shift5" { 0.025 } else { 0.005 };
+            // The bad rows are 5% of all. The difference of two squared losses is the residual times
+            // the difference of the predictions, which is near 0 for some rows in every round. So by
+            // the estimator's own definition, a row shifted by 10 scales is central a quarter as
+            // often as a clean one, and only rows that are far out lose all of their depth.
+            let most = if name == "gauss+shift5" { 0.02 } else { 0.005 };
             assert!(bad_weight < most * result.weights.iter().sum::<f64>(), "{name}: {bad_weight}");
             assert!(result.solution.converged(), "{name}, seed {seed}");
             let margin = result.margin / result.solution.objective;
@@ -72,6 +74,18 @@ fn depth_weights_leave_out_gross_rows() {
         ratios.sort_by(f64::total_cmp);
         assert!(ratios[4] < 1.5 && ratios[8] < 3.0, "{name}: {ratios:?}");
     }
+}
+
+#[test]
+fn the_weight_of_shifted_rows_falls_with_their_shift() {
+    let mut data = generate("gauss", Task::Regression);
+    data.y[..20].iter_mut().for_each(|y| *y += 50.0);
+    let (design, norm) = (design(&data), L1::default());
+    let problem = Problem::new(&design, &data.y, &Squared, &norm, 0.04);
+    let minmax = Minmax { rounds: 31, ..Minmax::new(50) };
+    let weights = minmax.solve(&ProxNewton, &problem, &Control::default()).unwrap().weights;
+    let share = weights[..20].iter().sum::<f64>() / weights.iter().sum::<f64>();
+    assert!(share < 0.005, "{share}");
 }
 
 #[test]
