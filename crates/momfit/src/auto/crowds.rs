@@ -2,13 +2,11 @@
 
 use momfit_median::mad;
 
-use super::directions::{iterate, random_rows};
 use crate::rows::{present, thin};
 use crate::{Error, Task};
 
-/// The directions along which rows are compared. Each is a random sum of rows, so that the order of
-/// the columns has no say.
-const DIRECTIONS: usize = 4;
+/// The directions along which rows are compared.
+pub(super) const DIRECTIONS: u64 = 4;
 
 /// Near-copies lie within this many robust deviations of each other along every direction.
 const RADIUS: f64 = 0.15;
@@ -21,13 +19,8 @@ const CROWDED: usize = 5;
 
 /// Whether each row is in a crowd. However many they are, near-copies are one piece of evidence,
 /// and they can bend a fit to themselves without being far from the other rows.
-pub(super) fn crowded_rows(task: &Task<'_>) -> Result<Vec<bool>, Error> {
-    let project = |stream: u64| {
-        let projection = iterate(task, &random_rows(task, stream))?;
-        let radius = RADIUS * mad(&projection, Some(task.weights))?;
-        Ok((projection, radius))
-    };
-    let projections = task.map(0..DIRECTIONS as u64, project)?;
+pub(super) fn crowded_rows(task: &Task<'_>, projections: &[Vec<f64>]) -> Result<Vec<bool>, Error> {
+    let projections = task.map(projections, |x| Ok((x, RADIUS * mad(x, Some(task.weights))?)))?;
     let rows = present(task.weights);
     let neighbours = |probe: usize| {
         let projections = &projections;
@@ -36,8 +29,10 @@ pub(super) fn crowded_rows(task: &Task<'_>) -> Result<Vec<bool>, Error> {
         };
         rows.iter().copied().filter(is_near)
     };
-    let mut counts: Vec<_> =
-        thin(&rows, PROBES).into_iter().map(|probe| (neighbours(probe).count(), probe)).collect();
+    let count = |probes: &[usize]| {
+        Ok(Vec::from_iter(probes.iter().map(|&probe| (neighbours(probe).count(), probe))))
+    };
+    let mut counts = task.map(thin(&rows, PROBES).chunks(PROBES / 4), count)?.concat();
     counts.sort_unstable();
     let limit = CROWDED * counts[counts.len() / 2].0.max(1);
     let mut crowded = vec![false; task.targets.len()];

@@ -5,7 +5,8 @@ use momfit_solve::Column;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::rows::{finite, mean};
+use crate::rows::{finite, mean, product};
+use crate::scaling::scan;
 use crate::{Error, Task};
 
 /// The principal directions that are searched. A tight cluster of rows makes one of its own.
@@ -18,13 +19,16 @@ const ITERATIONS: usize = 4;
 /// A row stands apart beyond this many robust deviations.
 const APART: f64 = 3.5;
 
-/// Whether each row stands apart along the leading principal directions of the weighted rows.
-pub(super) fn rows_apart(task: &Task<'_>) -> Result<Vec<bool>, Error> {
-    let streams = 0..DIRECTIONS.min(task.design.ncols()) as u64;
-    let mut projections: Vec<_> = streams.map(|stream| random_rows(task, stream)).collect();
-    for _ in 0..ITERATIONS {
+/// Whether each row stands apart along the leading principal directions of the weighted rows. The
+/// search starts from some of these [`random_projections`].
+pub(super) fn rows_apart(
+    task: &Task<'_>,
+    mut projections: Vec<Vec<f64>>,
+) -> Result<Vec<bool>, Error> {
+    projections.truncate(DIRECTIONS.min(task.design.ncols()));
+    for _ in 1..ITERATIONS {
         orthonormalize(&mut projections, task.weights);
-        projections = task.map(projections, |projection| iterate(task, &projection))?;
+        projections = iterate(task, projections)?;
     }
     orthonormalize(&mut projections, task.weights);
     let mut apart = vec![false; task.targets.len()];
@@ -38,28 +42,31 @@ pub(super) fn rows_apart(task: &Task<'_>) -> Result<Vec<bool>, Error> {
     Ok(apart)
 }
 
-/// A random number for each row of positive weight, and 0 for the others.
-pub(super) fn random_rows(task: &Task<'_>, stream: u64) -> Vec<f64> {
-    let mut rng = ChaCha8Rng::seed_from_u64(task.settings.seed);
-    rng.set_stream(stream);
-    task.weights
-        .iter()
-        .map(|&weight| if weight > 0.0 { rng.random_range(-1.0..1.0) } else { 0.0 })
-        .collect()
+/// The rows along `count` directions. Each is a random sum of rows, so that the order of the columns
+/// has no say.
+pub(super) fn random_projections(task: &Task<'_>, count: u64) -> Result<Vec<Vec<f64>>, Error> {
+    let random_rows = |stream: u64| {
+        let mut rng = ChaCha8Rng::seed_from_u64(task.settings.seed);
+        rng.set_stream(stream);
+        let draw = |&weight: &f64| if weight > 0.0 { rng.random_range(-1.0..1.0) } else { 0.0 };
+        task.weights.iter().map(draw).collect()
+    };
+    iterate(task, (0..count).map(random_rows).collect())
 }
 
-/// Multiplies by `X X' W`.
-pub(super) fn iterate(task: &Task<'_>, projection: &[f64]) -> Result<Vec<f64>, Error> {
-    task.proceed()?;
-    let mut direction = vec![0.0; task.design.ncols()];
-    task.design.correlate(&crate::rows::product(projection, task.weights), &mut direction);
-    let mut next = vec![0.0; projection.len()];
-    task.design.multiply(&direction, &mut next);
-    Ok(next
-        .into_iter()
-        .zip(task.weights)
-        .map(|(x, &w)| if w > 0.0 { finite(x) } else { 0.0 })
-        .collect())
+/// Multiplies each vector by `X X' W`, in one pass that keeps no copy of a column.
+fn iterate(task: &Task<'_>, mut vectors: Vec<Vec<f64>>) -> Result<Vec<Vec<f64>>, Error> {
+    vectors.iter_mut().for_each(|vector| *vector = product(vector, task.weights));
+    let zeros = || vec![vec![0.0; task.targets.len()]; vectors.len()];
+    let pieces = scan(task.design, Some(task), zeros, |sums, _, column| {
+        sums.iter_mut().zip(&vectors).for_each(|(sum, v)| column.add_to(sum, column.dot(v)));
+    })?;
+    for (k, vector) in vectors.iter_mut().enumerate() {
+        for (i, x) in vector.iter_mut().enumerate().filter(|&(i, _)| task.weights[i] > 0.0) {
+            *x = finite(pieces.iter().map(|sums| sums[k][i]).sum());
+        }
+    }
+    Ok(vectors)
 }
 
 /// Centres the vectors and makes them orthonormal under the weights. One that vanishes stays 0.

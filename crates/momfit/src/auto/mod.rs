@@ -57,41 +57,42 @@ impl Estimator for Auto {
         let profile = Profile::new(task)?;
         // A huge table is screened and tuned on a sample, and only refitted on all rows.
         let sample = Sample::new(task, &profile);
-        let (small, leverages) = match &sample {
-            Some(sample) => (sample.task(task), &sample.leverages[..]),
-            None => (*task, profile.leverages()),
-        };
-        let pilot = screen(&small, leverages, &profile)?;
-        let tuned = tune(&Judge::new(&small, leverages, pilot.tail), &pilot)?;
+        let small = sample.as_ref().map_or(*task, |sample| sample.task(task));
+        let pilot = screen(&small, sample.as_ref(), &profile)?;
+        let (blocks, tail, leverages) = (pilot.blocks, pilot.tail, profile.into_leverages());
+        let sampled = sample.as_ref().map_or(&leverages, |sample| &sample.leverages);
+        let tuned = tune(&Judge::new(&small, sampled, tail), pilot)?;
         let mut estimate = match atom::constant(task, tuned.search.validation.as_ref())? {
             Some(constant) => constant,
-            None => refit(&Judge::new(task, profile.leverages(), pilot.tail), tuned, small.rows())?,
+            None => refit(&Judge::new(task, &leverages, tail), tuned, small.rows())?,
         };
         if let Some(sample) = &sample {
             estimate.held_out.iter_mut().for_each(|(row, _)| *row = sample.origin(*row));
         }
         estimate.depths =
             estimate.scores.as_ref().map(|(_, scores)| depths(task, scores)).transpose()?;
-        estimate.blocks = pilot.blocks;
+        estimate.blocks = blocks;
         Ok(estimate)
     }
 }
 
 /// Runs the pilots. They only judge rows, so they scale the columns whatever the user has set.
-fn screen(task: &Task<'_>, leverages: &[f64], profile: &Profile) -> Result<Pilot, Error> {
+fn screen(task: &Task<'_>, sample: Option<&Sample>, profile: &Profile) -> Result<Pilot, Error> {
     task.report("screening the rows", 0, 1)?;
     let settings = Settings { standardize: true, ..task.settings.clone() };
     let task = Task { settings: &settings, ..*task };
     let scaling = profile.scaling(&task);
     let design = scaling.apply(task.design);
+    let leverages = sample.map_or(profile.leverages(), |sample| &sample.leverages);
     let judge = Judge::new(&Task { design: &*design, ..task }, leverages, 0.0);
     let pilot = pilot::best(&judge, !profile.witnesses().is_empty())?;
     Ok(Pilot { fit: scaling.restore(&pilot.fit), ..pilot })
 }
 
 /// Cross-validates on the trusted rows, until the fit that results trusts the same rows.
-fn tune(judge: &Judge<'_>, pilot: &Pilot) -> Result<Tuned, Error> {
-    let (mut fit, mut verdict, mut tunings) = (pilot.fit.clone(), pilot.verdict.clone(), 0);
+fn tune(judge: &Judge<'_>, pilot: Pilot) -> Result<Tuned, Error> {
+    let Pilot { mut fit, mut verdict, spared, .. } = pilot;
+    let (held, mut tunings) = (verdict.scale, 0);
     loop {
         let (weights, loss) =
             (judge.weights(&verdict), judge.task.loss_at(judge.loss_scale(&verdict)));
@@ -99,13 +100,12 @@ fn tune(judge: &Judge<'_>, pilot: &Pilot) -> Result<Tuned, Error> {
         let (scaling, variances) = Scaling::standard(&task)?;
         let design = scaling.apply(task.design);
         let task = Task { design: &*design, ..task };
-        let search = Search::relaxed(&task, &scaling.convert(&fit), &variances, &pilot.spared)?;
+        let search = Search::relaxed(&task, &scaling.convert(fit), &variances, &spared)?;
         let mut left_out = LeftOut::new(&task, &search.fit, verdict.scale);
         if needs_folds(&task, &search.fit) {
             search.held_out.iter().for_each(|&(row, u)| left_out.predictions[row] = u);
         }
-        let old =
-            std::mem::replace(&mut verdict, judge.verdict(&left_out, Some(pilot.verdict.scale))?);
+        let old = std::mem::replace(&mut verdict, judge.verdict(&left_out, Some(held))?);
         tunings += 1;
         if tunings == MAX_TUNINGS || judge.agree(&old, &verdict) {
             return Ok(Tuned { scaling, search, verdict });

@@ -4,8 +4,8 @@ use momfit_loss::{Huber, Logistic, Loss};
 use momfit_solve::Coefficients;
 
 use super::appeal::appeal;
-use super::crowds::crowded_rows;
-use super::directions::rows_apart;
+use super::crowds::{self, crowded_rows};
+use super::directions::{random_projections, rows_apart};
 use super::rare;
 use super::run::Run;
 use super::verdict::{Judge, Verdict};
@@ -103,7 +103,8 @@ fn strength(task: &Task<'_>) -> Result<f64, Error> {
 
 /// The weights of `task` without the rows that are far out, apart or in a crowd.
 fn core(judge: &Judge<'_>, task: &Task<'_>) -> Result<Vec<f64>, Error> {
-    let (apart, crowded) = (rows_apart(task)?, crowded_rows(task)?);
+    let projections = random_projections(task, crowds::DIRECTIONS)?;
+    let (crowded, apart) = (crowded_rows(task, &projections)?, rows_apart(task, projections)?);
     let is_left_out = |i: usize| apart[i] || crowded[i] || judge.leverages[i] > 2.0 * REACH;
     let core: Vec<f64> =
         (0..apart.len()).map(|i| if is_left_out(i) { 0.0 } else { task.weights[i] }).collect();

@@ -13,9 +13,12 @@ pub use profile::{Profile, column_scales, leverages};
 use crate::rows::finite;
 use crate::{Error, Task};
 
-/// A pass over the columns is cut into this many pieces. The number is fixed so that sums over
-/// them do not depend on the threads.
+/// A pass over the columns is cut into at most this many pieces. The threads have no say in the
+/// number, so that sums over the pieces do not depend on them.
 const PIECES: usize = 8;
+
+/// A piece may keep a few sums a row, so it has at least this many entries a row.
+const ENTRIES_A_ROW: usize = 16;
 
 /// A piece holds whole cache lines of a row.
 const LINE: usize = 8;
@@ -70,8 +73,8 @@ impl Scaling {
     }
 
     /// The same function as `unscaled`, of the scaled columns: the inverse of [`Self::restore`].
-    pub(crate) fn convert(&self, unscaled: &Coefficients) -> Coefficients {
-        let mut scaled = unscaled.clone();
+    pub(crate) fn convert(&self, unscaled: Coefficients) -> Coefficients {
+        let mut scaled = unscaled;
         for (j, slope) in scaled.slopes.iter_mut().enumerate() {
             scaled.intercept = finite(scaled.intercept + *slope * self.centres[j]);
             *slope = if self.scales[j].is_finite() { finite(*slope * self.scales[j]) } else { 0.0 };
@@ -93,14 +96,15 @@ impl Scaling {
 
 /// Runs `work` on every column of `design`, in parallel pieces that each begin with `start()`, and
 /// returns the pieces in order. A `task` lends its threads and its observer.
-fn scan<T: Send>(
+pub(crate) fn scan<T: Send>(
     design: &dyn Design,
     task: Option<&Task<'_>>,
     start: impl Fn() -> T + Sync,
     work: impl Fn(&mut T, usize, momfit_solve::Column<'_>) + Sync,
 ) -> Result<Vec<T>, Error> {
     let p = design.ncols();
-    let width = p.div_ceil(PIECES).next_multiple_of(LINE).max(LINE);
+    let pieces = (design.stored() / design.nrows().max(1) / ENTRIES_A_ROW).clamp(1, PIECES);
+    let width = p.div_ceil(pieces).next_multiple_of(LINE).max(LINE);
     let stride =
         (ENTRIES_BETWEEN_CHECKS * p / design.stored().max(1)).next_multiple_of(LINE).max(LINE);
     let cut = |range: Range<usize>, width: usize| {

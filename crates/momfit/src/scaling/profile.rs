@@ -82,6 +82,11 @@ impl Profile {
         self.leverages.iter().map(|&leverage| leverage_weight(leverage, reach)).collect()
     }
 
+    /// The leverages alone.
+    pub(crate) fn into_leverages(self) -> Vec<f64> {
+        self.leverages
+    }
+
     /// Rows that show the effect of the columns that seldom leave their centre.
     pub(crate) fn witnesses(&self) -> &[usize] {
         &self.witnesses

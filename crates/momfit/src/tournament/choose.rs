@@ -40,7 +40,7 @@ impl Fitter<'_> {
                     let slopes =
                         candidate.coefficients.iter().map(|t| finite(t / units.unit)).collect();
                     let intercept = finite((candidate.intercept - units.centre) / units.unit);
-                    (Origin::Entered, scaling.convert(&Coefficients { slopes, intercept }))
+                    (Origin::Entered, scaling.convert(Coefficients { slopes, intercept }))
                 };
                 let mut record =
                     ground::hold(arena, &candidates.iter().map(enter).collect::<Vec<_>>())?;

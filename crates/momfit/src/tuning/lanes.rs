@@ -3,23 +3,23 @@
 use momfit_solve::{Coefficients, Session, Status};
 
 use super::Step;
-use crate::rows::{finite, gather, mean};
-use crate::{Candidate, Error, PathPoint, Task};
+use crate::rows::{finite, gather, mean, present};
+use crate::{Candidate, Error, PathPoint, Split, Task};
 
 /// The steps that a cross-validation usually takes, for its progress reports.
 const USUAL_STEPS: usize = 12;
 
-/// A session keeps several numbers a column. With more columns than this, and fewer than
-/// [`ENTRIES_A_COLUMN`] entries in each, those of all lanes would outweigh the design, so a lane
+/// A session keeps several numbers a row and a column. With more rows or columns than this, and
+/// fewer than [`ENTRIES`] entries in each, those of all lanes would outweigh the design, so a lane
 /// forgets its session after each step.
-const WIDE: usize = 20_000;
+const LONG: usize = 20_000;
 
-/// See [`WIDE`].
-const ENTRIES_A_COLUMN: usize = 100;
+/// See [`LONG`].
+const ENTRIES: usize = 30;
 
 /// One series of fits: to a fold's training rows, or to all rows.
 struct Lane<'a> {
-    weights: Vec<f64>,
+    is_fitted: Vec<bool>,
     test: Vec<usize>,
     session: Box<dyn Session + 'a>,
 }
@@ -60,14 +60,13 @@ impl Trial {
 impl<'a> Lanes<'a> {
     pub fn new(task: &Task<'a>) -> Self {
         let task = Task { control: task.loose(), ..*task };
-        let folds =
-            task.splits().into_iter().map(|split| (split.train_weights(task.weights), split.test));
-        let lane = |(weights, test)| Lane {
-            weights,
-            test,
-            session: task.solver.session(&task.problem(0.0)),
+        let lane = |split: Split| {
+            let mut is_fitted = vec![false; task.targets.len()];
+            split.train.iter().for_each(|&row| is_fitted[row] = true);
+            Lane { is_fitted, test: split.test, session: task.solver.session(&task.problem(0.0)) }
         };
-        let lanes = folds.chain([(task.weights.to_vec(), Vec::new())]).map(lane).collect();
+        let whole = Split { train: present(task.weights), test: Vec::new() };
+        let lanes = task.splits().into_iter().chain([whole]).map(lane).collect();
         Self { task, lanes, trials: Vec::new() }
     }
 
@@ -97,9 +96,13 @@ impl<'a> Lanes<'a> {
                 Origin::Shared(start) => start,
                 Origin::Trial(parent) => &trials[parent].fits[index].coefficients(),
             };
-            let fold = Task { weights: &lane.weights, ..task };
+            let weights =
+                task.weights.iter().zip(&lane.is_fitted).map(|(w, &is)| w * f64::from(is));
+            let fold = Task { weights: &weights.collect::<Vec<_>>(), ..task };
             let (solution, share) = step.take(&fold, &mut *lane.session, Some(from))?;
-            if task.design.ncols() > WIDE.max(task.design.stored() / ENTRIES_A_COLUMN) {
+            if task.design.ncols().max(task.design.nrows())
+                > LONG.max(task.design.stored() / ENTRIES)
+            {
                 lane.session = task.solver.session(&task.problem(0.0));
             }
             let score = (!lane.test.is_empty()).then(|| {

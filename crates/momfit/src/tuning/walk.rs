@@ -54,6 +54,10 @@ const MAX_STEPS: usize = 40;
 /// Adaptive fits start no lower than this share of lambda0, below which they prune nothing.
 const FIRST_ADAPTIVE: f64 = 0.7;
 
+/// They go on at least to this multiple of lambda0, which prunes all noise. It lies between two
+/// steps, so that rounding has no say.
+const LAST_ADAPTIVE: f64 = 1.2;
+
 /// The shares of the penalty that relaxed fits try.
 const SHARES: [f64; 2] = [0.3, SLIGHT];
 
@@ -202,7 +206,8 @@ impl<'a> Walker<'a> {
             let step = Step { lambda, kind: Kind::Adaptive(Arc::clone(&adaptation)) };
             trial = self.lanes.advance(step, Origin::Trial(trial))?;
             let is_null = self.lanes.trials[trial].whole().support.is_empty();
-            if is_null || (!record.goes_on(self.lanes.score(trial), strikes) && lambda >= lambda0) {
+            let goes_on = record.goes_on(self.lanes.score(trial), strikes);
+            if is_null || (!goes_on && lambda > LAST_ADAPTIVE * lambda0) {
                 break;
             }
             lambda /= STRIDE;
