@@ -81,8 +81,8 @@ impl<'a> Hearing<'a> {
         let verdict = run.verdict(self.task.weights)?;
         let is_upheld = (self.ground == Ground::Tail && self.judge.ruler.has_majority_atom())
             || (self.serves(&verdict.misfits)? && self.serves(&self.held_out(&verdict)?)?);
-        let (fit, tail, Pilot { blocks, spared, .. }) = (run.fit, self.judge.tail, self.strict);
-        Ok(is_upheld.then(|| Pilot { blocks: *blocks, fit, verdict, tail, spared: spared.clone() }))
+        let (fit, tail) = (run.fit, self.judge.tail);
+        Ok(is_upheld.then(|| Pilot { fit, verdict, tail, ..self.strict.clone() }))
     }
 
     fn refit(&self, weights: &[f64]) -> Result<Run<'a>, Error> {
@@ -126,7 +126,10 @@ impl<'a> Hearing<'a> {
         let kept = product(weights, &strict.trust);
         let taken: Vec<f64> = weights.iter().zip(&kept).map(|(all, kept)| all - kept).collect();
         let (all, bulk, tail) = (errors(weights), errors(&kept), errors(&taken));
-        if !(gain > error && all.lenient < (1.0 - BENEFIT) * all.strict) {
+        // On wide data any refit suits the bulk a little better, whatever rows it takes in.
+        let is_wide = self.task.design.ncols() > self.task.rows();
+        let windfall = if is_wide { (bulk.strict - bulk.lenient).max(0.0) } else { 0.0 };
+        if !(gain - windfall > error && all.lenient + windfall < (1.0 - BENEFIT) * all.strict) {
             return Ok(false);
         }
         // Wild rows also gain, from a fit that merely shrinks. But it still predicts them worse

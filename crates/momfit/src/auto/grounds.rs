@@ -1,10 +1,12 @@
 //! Signs that distrusted rows belong to a curved or uneven relation, and are not corrupted.
 
+use std::f64::consts::SQRT_2;
+
 use momfit_median::median;
 
 use super::pilot::Pilot;
 use super::verdict::{Judge, Verdict};
-use crate::rows::{mean, present};
+use crate::rows::{finite, present};
 use crate::{Error, OUTLIER_SCORE, Task};
 
 /// The share of the rows, and two at least, that must have a residual from one to two times the
@@ -48,11 +50,13 @@ impl Ground {
     /// The residual up to which rows are heard, if the ground holds.
     pub fn limit(self, judge: &Judge<'_>, pilot: &Pilot) -> Result<Option<f64>, Error> {
         let (task, verdict) = (&judge.task, &pilot.verdict);
-        let distrusted = 1.0 - mean(verdict.trust.iter().copied(), task.weights);
         Ok(match self {
             Self::Tail => end_of_tail(task, verdict),
             Self::Plateau => end_of_plateau(judge, pilot)?,
-            Self::Numbers => (distrusted > MANY).then_some(f64::MAX),
+            Self::Numbers => {
+                let rows = within_reach(judge, verdict);
+                (rows.len() as f64 > MANY * task.rows() as f64).then(|| limit_for(&rows, pilot))
+            }
         })
     }
 }
@@ -79,27 +83,38 @@ fn end_of_tail(task: &Task<'_>, verdict: &Verdict) -> Option<f64> {
     (shoulder >= (SHOULDER * rows.len() as f64).max(2.0)).then_some(limit)
 }
 
-/// A residual beyond those of the distrusted rows on a plateau, if there is one.
+/// The limit for the distrusted rows on a plateau, if there is one.
 fn end_of_plateau(judge: &Judge<'_>, pilot: &Pilot) -> Result<Option<f64>, Error> {
-    let (task, verdict) = (&judge.task, &pilot.verdict);
-    let (mut doubted, trusted): (Vec<usize>, Vec<usize>) =
-        present(task.weights).into_iter().partition(|&row| verdict.is_distrusted(row));
+    let task = &judge.task;
     let level = median(task.targets, Some(task.weights))?;
     let predictions = pilot.fit.predict(task.design);
-    let offsets = |row: usize| (task.targets[row] - level, predictions[row] - level);
-    doubted.retain(|&row| offsets(row).0.abs() < offsets(row).1.abs());
-    doubted.sort_by(|&a, &b| judge.leverages[a].total_cmp(&judge.leverages[b]));
+    // The target's offset from the median, as a share of the prediction's.
+    let reached = |row: usize| (task.targets[row] - level) / (predictions[row] - level);
+    let mut rows = within_reach(judge, &pilot.verdict);
+    rows.retain(|&row| reached(row).abs() < 1.0);
+    let overshot = rows.len() as f64;
+    rows.retain(|&row| reached(row) > 0.0);
+    let needed = (SAME_SIDE * overshot).max((overshot + BEYOND_CHANCE * overshot.sqrt()) / 2.0);
+    Ok((rows.len() as f64 > needed).then(|| limit_for(&rows, pilot)))
+}
+
+/// The distrusted rows that no gap in leverage cuts off from the trusted ones.
+fn within_reach(judge: &Judge<'_>, verdict: &Verdict) -> Vec<usize> {
+    let (mut rows, trusted): (Vec<usize>, Vec<usize>) =
+        present(judge.task.weights).into_iter().partition(|&row| verdict.is_distrusted(row));
     let mut reach = trusted.iter().map(|&row| judge.leverages[row]).fold(1.0, f64::max);
-    let (mut overshot, mut same_side, mut largest) = (0.0, 0.0, 0.0);
-    for row in doubted {
-        if judge.leverages[row] > GAP * reach {
-            break;
-        }
-        (reach, overshot) = (reach.max(judge.leverages[row]), overshot + 1.0);
-        if offsets(row).0 * offsets(row).1 > 0.0 {
-            (same_side, largest) = (same_side + 1.0, verdict.misfits[row].max(largest));
-        }
-    }
-    let needed = (SAME_SIDE * overshot).max((overshot + BEYOND_CHANCE * f64::sqrt(overshot)) / 2.0);
-    Ok((same_side > needed).then_some(pilot.tail.max(largest * std::f64::consts::SQRT_2)))
+    rows.sort_by(|&a, &b| judge.leverages[a].total_cmp(&judge.leverages[b]));
+    let is_joined = |&row: &usize| {
+        let leverage = judge.leverages[row];
+        let before = reach;
+        reach = reach.max(leverage);
+        leverage <= GAP * before
+    };
+    rows.into_iter().take_while(is_joined).collect()
+}
+
+/// A limit that takes in these rows, with half an octave to spare, and those heard before.
+fn limit_for(rows: &[usize], pilot: &Pilot) -> f64 {
+    let limits = rows.iter().map(|&row| finite(SQRT_2 * pilot.verdict.misfits[row]));
+    limits.fold(pilot.tail, f64::max)
 }

@@ -4,6 +4,7 @@ mod appeal;
 mod atom;
 mod crowds;
 mod directions;
+mod fade;
 mod grounds;
 mod influence;
 mod label_noise;
@@ -91,7 +92,12 @@ fn screen(task: &Task<'_>, sample: Option<&Sample>, profile: &Profile) -> Result
 
 /// Cross-validates on the trusted rows, until the fit that results trusts the same rows.
 fn tune(judge: &Judge<'_>, pilot: Pilot) -> Result<Tuned, Error> {
-    let Pilot { mut fit, mut verdict, spared, .. } = pilot;
+    let Pilot { mut fit, mut verdict, spared, crowded, .. } = pilot;
+    // With a little trust, a crowd would bend each fit further towards itself.
+    let barred =
+        Vec::from_iter((0..crowded.len()).filter(|&i| crowded[i] && verdict.is_distrusted(i)));
+    let bar = |verdict: &mut Verdict| barred.iter().for_each(|&row| verdict.trust[row] = 0.0);
+    bar(&mut verdict);
     let (held, mut tunings) = (verdict.scale, 0);
     loop {
         let (weights, loss) =
@@ -106,6 +112,7 @@ fn tune(judge: &Judge<'_>, pilot: Pilot) -> Result<Tuned, Error> {
             search.held_out.iter().for_each(|&(row, u)| left_out.predictions[row] = u);
         }
         let old = std::mem::replace(&mut verdict, judge.verdict(&left_out, Some(held))?);
+        bar(&mut verdict);
         tunings += 1;
         if tunings == MAX_TUNINGS || judge.agree(&old, &verdict) {
             return Ok(Tuned { scaling, search, verdict });

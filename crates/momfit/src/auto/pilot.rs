@@ -45,6 +45,7 @@ const OVERALL: Margin = Margin { standard_errors: 1.0, least: 0.01 };
 const ON_CORE: Margin = Margin { standard_errors: 2.5, least: 0.1 };
 
 /// A robust fit, and what it makes of the rows.
+#[derive(Clone)]
 pub(super) struct Pilot {
     pub blocks: usize,
     pub fit: Coefficients,
@@ -52,6 +53,8 @@ pub(super) struct Pilot {
     /// The residual up to which a row is trusted whatever its score.
     pub tail: f64,
     pub spared: Spared,
+    /// Whether each row is in a crowd.
+    pub crowded: Vec<bool>,
 }
 
 /// Runs one pilot on all rows and one on their core, and takes the first unless the second beats it.
@@ -65,7 +68,10 @@ pub(super) fn best(judge: &Judge<'_>, has_rare_columns: bool) -> Result<Pilot, E
     };
     let weights = judge.usable(judge.bounded(REACH), judge.task.weights);
     let task = Task { loss, tunes_loss: true, weights: &weights, ridge: 0.0, ..judge.task };
-    let (strength, core) = (strength(&task)?, core(judge, &task)?);
+    let projections = random_projections(&task, crowds::DIRECTIONS)?;
+    let crowded = crowded_rows(&task, &projections)?;
+    let core = core(judge, &task, &crowded, &rows_apart(&task, projections)?);
+    let strength = strength(&task)?;
 
     let (given, core_rows) = (task.settings.blocks, present(&core).len());
     let starts = [
@@ -80,7 +86,8 @@ pub(super) fn best(judge: &Judge<'_>, has_rare_columns: bool) -> Result<Pilot, E
         }
         let verdict = run.concentrate(start)?;
         let blocks = given.unwrap_or(blocks);
-        Ok(Pilot { blocks, fit: run.fit, verdict, tail: 0.0, spared: Spared::default() })
+        let (spared, crowded) = (Spared::default(), crowded.clone());
+        Ok(Pilot { blocks, fit: run.fit, verdict, tail: 0.0, spared, crowded })
     })?;
     let verdicts = [&pilots[0].verdict, &pilots[1].verdict];
     let second_wins = beats(&judge.task, verdicts, task.weights, OVERALL)
@@ -102,18 +109,16 @@ fn strength(task: &Task<'_>) -> Result<f64, Error> {
 }
 
 /// The weights of `task` without the rows that are far out, apart or in a crowd.
-fn core(judge: &Judge<'_>, task: &Task<'_>) -> Result<Vec<f64>, Error> {
-    let projections = random_projections(task, crowds::DIRECTIONS)?;
-    let (crowded, apart) = (crowded_rows(task, &projections)?, rows_apart(task, projections)?);
+fn core(judge: &Judge<'_>, task: &Task<'_>, crowded: &[bool], apart: &[bool]) -> Vec<f64> {
     let is_left_out = |i: usize| apart[i] || crowded[i] || judge.leverages[i] > 2.0 * REACH;
     let core: Vec<f64> =
         (0..apart.len()).map(|i| if is_left_out(i) { 0.0 } else { task.weights[i] }).collect();
     // What most rows have in common is no sign of corruption.
-    Ok(if 2 * present(&core).len() > task.rows() {
+    if 2 * present(&core).len() > task.rows() {
         judge.usable(core, task.weights)
     } else {
         task.weights.to_vec()
-    })
+    }
 }
 
 /// Whether the second verdict's fit predicts the rows that have `weights` better than the first's,

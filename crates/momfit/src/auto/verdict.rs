@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use momfit_loss::Huber;
 use momfit_median::quantile;
 
+use super::fade::Fade;
 use super::influence::LeftOut;
 use super::label_noise::{LabelNoise, Labelled};
 use super::tails::{WIDE_DELTA, best_delta};
@@ -12,10 +13,6 @@ use crate::residuals::label_score;
 use crate::rows::{finite, gather, mean, present, product, thin};
 use crate::scaling::leverage_weight;
 use crate::{Error, OUTLIER_SCORE, Ruler, Task};
-
-/// Trust falls from 1 to 0 between these scores. A hard cut would cost efficiency, since rows near
-/// it would stay on whichever side the last fit put them.
-const FADE: [f64; 2] = [2.75, 4.5];
 
 /// A residual may be excused by the uncertainty of its prediction up to this factor. Without a
 /// limit, a row far enough out would be excused whatever its target.
@@ -88,17 +85,13 @@ pub(super) struct Verdict {
     /// How badly each row is predicted: the size of its residual, or the root of twice its loss
     /// under the model of noisy labels.
     pub misfits: Vec<f64>,
+    pub fade: Fade,
 }
 
 impl Verdict {
     pub fn is_distrusted(&self, row: usize) -> bool {
         self.trust[row] < 0.5
     }
-}
-
-fn fade(score: f64) -> f64 {
-    let [low, high] = FADE;
-    ((high - score) / (high - low)).clamp(0.0, 1.0)
 }
 
 impl<'a> Judge<'a> {
@@ -122,8 +115,8 @@ impl<'a> Judge<'a> {
         if self.task.classifies() {
             return Ok(self.of_labels(&left_out.predictions));
         }
-        let misfits: Vec<f64> =
-            self.task.residuals(&left_out.predictions).into_iter().map(f64::abs).collect();
+        let residuals = self.task.residuals(&left_out.predictions);
+        let misfits: Vec<f64> = residuals.iter().map(|residual| residual.abs()).collect();
         let excuse =
             |(misfit, variance): (&f64, &f64)| misfit / (1.0 + variance).sqrt().min(MAX_EXCUSE);
         let excused: Vec<f64> = misfits.iter().zip(&left_out.variances).map(excuse).collect();
@@ -133,16 +126,18 @@ impl<'a> Judge<'a> {
             scale = held.clamp(scale / chance, finite(scale * chance));
         }
         let scores: Vec<f64> = excused.into_iter().map(|misfit| finite(misfit / scale)).collect();
+        let fade = Fade::choose(&self.task, &left_out.predictions, &residuals, scale);
         let trust = |(i, &score): (usize, &f64)| {
             // The excuse is all or nothing: a far row with a little weight already bends the fit.
-            let is_believed = score <= FADE[0] || misfits[i] < self.tail;
-            if is_believed { 1.0 } else { fade(misfits[i] / scale) }
+            let is_believed = score <= fade.start || misfits[i] < self.tail;
+            if is_believed { 1.0 } else { fade.trust(misfits[i] / scale) }
         };
         Ok(Verdict {
             scale,
             trust: scores.iter().enumerate().map(trust).collect(),
             scores,
             misfits,
+            fade,
         })
     }
 
@@ -179,7 +174,7 @@ impl<'a> Judge<'a> {
                 *trust = 0.0;
             }
         }
-        Verdict { scale: 1.0, scores, trust, misfits }
+        Verdict { scale: 1.0, scores, trust, misfits, fade: Fade::USUAL }
     }
 
     /// The outlier scores that the user sees.
@@ -255,9 +250,11 @@ impl<'a> Judge<'a> {
             return verdict.scale * WIDE_DELTA / Huber::EFFICIENT_DELTA;
         }
         let rows = thin(&present(self.task.weights), SAMPLE);
-        let delta =
-            best_delta(&gather(&verdict.scores, &rows), &gather(self.task.weights, &rows), fade);
-
+        let delta = best_delta(
+            &gather(&verdict.scores, &rows),
+            &gather(self.task.weights, &rows),
+            verdict.fade,
+        );
         verdict.scale * delta / Huber::EFFICIENT_DELTA
     }
 
