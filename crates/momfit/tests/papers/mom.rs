@@ -68,6 +68,17 @@ fn descent_ascent_survives_outliers_that_ruin_its_baseline() {
 }
 
 #[test]
+fn a_validated_constant_step_takes_the_baseline_to_its_optimum() {
+    let data = generate("gauss");
+    let baseline = Settings { blocks: Some(1), ..settings(Method::MomGda) };
+    for steps in [Steps::LineSearch, Steps::CrossValidation] {
+        let fit = fit(&data.x, &data.y, &Settings { steps, ..baseline.clone() });
+        // The columns are nearly orthonormal, so the curvature is about 1.
+        assert!(fit.converged() && (0.02..8.0).contains(&fit.step.unwrap()), "{:?}", fit.step);
+    }
+}
+
+#[test]
 fn the_last_iterate_of_the_baseline_is_its_result() {
     let data = generate("gauss");
     let fit = fit(&data.x, &data.y, &Settings { blocks: Some(1), ..settings(Method::MomGda) });

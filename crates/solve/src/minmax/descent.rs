@@ -24,6 +24,10 @@ const LAST_SHARE: f64 = 0.3;
 /// by about a fifth of the noise scale at most.
 const SETTLED: f64 = 0.05;
 
+/// Nor has it settled if a challenger beats it by this share of the null model's objective. One
+/// constant step on an outlier can throw it so far that the rest of the run barely moves it.
+const THROWN: f64 = 0.5;
+
 /// Algorithm 1 of Chinot, Lecué and Lerasle, for any loss and norm.
 ///
 /// Each iteration draws new blocks, takes the one whose mean of `loss_f - loss_g` is the median, and
@@ -52,13 +56,14 @@ pub struct Descent {
     pub coefficients: Coefficients,
     /// The median of means of its loss, plus its penalty.
     pub objective: f64,
-    /// How far the challenger beats it, in the units of the objective.
+    /// How far the challenger, or the null model, beats it, in the units of the objective.
     pub margin: f64,
     /// For each row, the share of the second half of the iterations whose median block held it.
     pub depths: Vec<f64>,
     /// The typical length of the last steps, before damping; NaN if no block allowed one.
     pub step: f64,
-    /// `Converged` if the run has settled: its last two quarters agree to within the noise.
+    /// `Converged` if the run has settled: its last two quarters agree to within the noise, and no
+    /// challenger is far better.
     pub status: Status,
 }
 
@@ -96,7 +101,7 @@ impl DescentAscent {
         let problem = &Problem { design: &*copy, ..*problem };
         let mut blocks = Blocks::weighted(&shares, self.blocks, self.seed)?;
         let null = Player::null(problem, &shares)?;
-        let mut players = [null.clone(), null];
+        let mut players = [null.clone(), null.clone()];
         let mut steppers = [self.step; 2].map(Stepper::new);
         let mut late = Late::new(self.iterations, problem);
         let mut block = Block::new(problem, &shares, blocks.rows(0));
@@ -126,17 +131,19 @@ impl DescentAscent {
         let drift = blocks.median_of_means(&bends(problem, [&third, &half, &fourth]))?;
         let result = if self.blocks == 1 { last } else { half };
         let objective = blocks.median_of_means(&result.losses(problem))? + result.penalty(problem);
+        let null_objective = blocks.median_of_means(&null.losses(problem))?;
+        let mut margin: f64 = 0.0;
+        for challenger in [&challenger, &null] {
+            margin = margin.max(result.defeat_by(challenger, problem, &mut blocks)?);
+        }
+        let is_settled = drift <= SETTLED * objective && margin <= THROWN * null_objective;
         Ok(Descent {
             objective,
-            margin: result.defeat_by(&challenger, problem, &mut blocks)?.max(0.0),
+            margin,
             coefficients: result.coefficients,
             depths: late.depths,
             step: steppers[0].typical(),
-            status: if drift <= SETTLED * objective {
-                Status::Converged
-            } else {
-                Status::IterationLimit
-            },
+            status: if is_settled { Status::Converged } else { Status::IterationLimit },
         })
     }
 

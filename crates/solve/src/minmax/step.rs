@@ -14,6 +14,10 @@ const MEMORY: usize = 9;
 /// The most halvings of one line search, which span a factor of 1e18.
 const MAX_HALVINGS: usize = 60;
 
+/// A rise in the loss by this share is rounding. Taken for real, it would shorten the steps without
+/// end once they have reached the optimum.
+const ROUNDING: f64 = 1e-14;
+
 /// The length of the steps of [`DescentAscent`](crate::DescentAscent).
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Step {
@@ -136,7 +140,7 @@ impl Stepper {
         };
         let first = usual.min(tangent.longest());
         // At a kink no step fits under a quadratic, so the test is relaxed by a shrinking slack.
-        let slack = if tangent.block.loss.is_smooth() { 0.0 } else { 0.1 / self.taken as f64 };
+        let slack = if tangent.block.loss.is_smooth() { ROUNDING } else { 0.1 / self.taken as f64 };
         let lengths = std::iter::successors(Some(first), |length| Some(length / 2.0));
         lengths
             .take(MAX_HALVINGS)

@@ -8,7 +8,8 @@ use momfit_median::MedianError;
 use momfit_norm::{L1, Norm, Slope, TotalVariation};
 use momfit_sim::{Dataset, Scenario, Task};
 use momfit_solve::{
-    Control, Dense, DescentAscent, Minmax, Problem, Progress, ProxNewton, SolveError, Solver, Step,
+    Control, Dense, Descent, DescentAscent, Minmax, Problem, Progress, ProxNewton, SolveError,
+    Solver, Status, Step,
 };
 
 fn generate(name: &str, task: Task) -> Dataset {
@@ -133,6 +134,21 @@ fn descent_ascent_survives_outliers_whatever_its_first_block() {
         assert!(error < 2.0 * clean, "seed {seed}: {error} against {clean}");
     }
     assert!(erm_error(&data, &loss, 0.03) > 3.0 * clean);
+}
+
+#[test]
+fn a_run_that_an_outlier_has_thrown_far_has_not_settled() {
+    let data = generate("gauss+spike5", Task::Regression);
+    let (design, loss, norm) = (design(&data), Huber::new(1.345).unwrap(), L1::default());
+    let problem = Problem::new(&design, &data.y, &loss, &norm, 0.03);
+    let run = |seed| {
+        let (step, iterations) = (Step::Constant(0.02), 200);
+        let algorithm = DescentAscent { blocks: 50, step, iterations, seed };
+        algorithm.solve(&problem, &Control::default()).unwrap()
+    };
+    let is_thrown = |descent: &Descent| data.error(&descent.coefficients.slopes) > 10.0;
+    let thrown: Vec<Descent> = (0..8).map(run).filter(is_thrown).collect();
+    assert!(!thrown.is_empty() && thrown.iter().all(|run| run.status == Status::IterationLimit));
 }
 
 #[test]
