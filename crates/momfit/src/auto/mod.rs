@@ -15,6 +15,7 @@ mod sample;
 mod slope_test;
 mod tails;
 mod verdict;
+mod weights;
 
 use momfit_median::Blocks;
 use momfit_solve::Minmax;
@@ -92,10 +93,7 @@ fn screen(task: &Task<'_>, sample: Option<&Sample>, profile: &Profile) -> Result
 
 /// Cross-validates on the trusted rows, until the fit that results trusts the same rows.
 fn tune(judge: &Judge<'_>, pilot: Pilot) -> Result<Tuned, Error> {
-    let Pilot { mut fit, mut verdict, spared, crowded, .. } = pilot;
-    // With a little trust, a crowd would bend each fit further towards itself.
-    let barred =
-        Vec::from_iter((0..crowded.len()).filter(|&i| crowded[i] && verdict.is_distrusted(i)));
+    let Pilot { mut fit, mut verdict, spared, barred, .. } = pilot;
     let bar = |verdict: &mut Verdict| barred.iter().for_each(|&row| verdict.trust[row] = 0.0);
     bar(&mut verdict);
     let (held, mut tunings) = (verdict.scale, 0);

@@ -52,12 +52,15 @@ pub(super) struct Pilot {
     pub verdict: Verdict,
     /// The residual up to which a row is trusted whatever its score.
     pub tail: f64,
+    /// The rare columns whose effect is clear.
     pub spared: Spared,
-    /// Whether each row is in a crowd.
-    pub crowded: Vec<bool>,
+    /// The rows of crowds that had bent the first pilot. With a little trust they would bend each
+    /// later fit further towards themselves.
+    pub barred: Vec<usize>,
 }
 
 /// Runs one pilot on all rows and one on their core, and takes the first unless the second beats it.
+/// Its rare columns and its distrusted rows then get a second look.
 pub(super) fn best(judge: &Judge<'_>, has_rare_columns: bool) -> Result<Pilot, Error> {
     let huber = Huber::new(Huber::EFFICIENT_DELTA).map_err(SettingError::from)?;
     // Whatever the user's loss, a smooth one with a bounded pull finds the outliers soonest.
@@ -86,8 +89,8 @@ pub(super) fn best(judge: &Judge<'_>, has_rare_columns: bool) -> Result<Pilot, E
         }
         let verdict = run.concentrate(start)?;
         let blocks = given.unwrap_or(blocks);
-        let (spared, crowded) = (Spared::default(), crowded.clone());
-        Ok(Pilot { blocks, fit: run.fit, verdict, tail: 0.0, spared, crowded })
+        let (spared, barred) = (Spared::default(), Vec::new());
+        Ok(Pilot { blocks, fit: run.fit, verdict, tail: 0.0, spared, barred })
     })?;
     let verdicts = [&pilots[0].verdict, &pilots[1].verdict];
     let second_wins = beats(&judge.task, verdicts, task.weights, OVERALL)
@@ -98,7 +101,10 @@ pub(super) fn best(judge: &Judge<'_>, has_rare_columns: bool) -> Result<Pilot, E
         pilot = rare::review(judge, task, strength, pilot)?;
     }
     let norm = pilot.spared.norm(&task)?;
-    appeal(judge, Task { norm: norm.as_deref().unwrap_or(task.norm), ..task }, strength, pilot)
+    let task = Task { norm: norm.as_deref().unwrap_or(task.norm), ..task };
+    let pilot = appeal(judge, task, strength, pilot)?;
+    let is_barred = |&row: &usize| second_wins && crowded[row] && pilot.verdict.is_distrusted(row);
+    Ok(Pilot { barred: (0..crowded.len()).filter(is_barred).collect(), ..pilot })
 }
 
 /// The pilots' lambda over the size of the loss's derivatives.

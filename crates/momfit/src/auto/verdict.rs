@@ -1,44 +1,22 @@
 //! Which rows a fit trusts.
 
-use std::collections::BTreeMap;
-
 use momfit_loss::Huber;
-use momfit_median::quantile;
 
 use super::fade::Fade;
 use super::influence::LeftOut;
 use super::label_noise::{LabelNoise, Labelled};
 use super::tails::{WIDE_DELTA, best_delta};
+use super::weights::{FAR, REACH, UNVERIFIABLE};
 use crate::residuals::label_score;
-use crate::rows::{finite, gather, mean, present, product, thin};
-use crate::scaling::leverage_weight;
+use crate::rows::{finite, gather, mean, present, thin};
 use crate::{Error, OUTLIER_SCORE, Ruler, Task};
 
 /// A residual may be excused by the uncertainty of its prediction up to this factor. Without a
 /// limit, a row far enough out would be excused whatever its target.
 const MAX_EXCUSE: f64 = 2.0;
 
-/// Rows keep their full weight up to this leverage, or as far as the trusted rows reach.
-const REACH: f64 = 3.0;
-
-/// Under a loss that trimming would bias, a row is dropped only if it is flagged and has this
-/// leverage, or has a score of [`ABSURD`].
-const FAR: f64 = 2.0;
-
-/// No noise that a quantile is meant to describe reaches this many scales.
-const ABSURD: f64 = 1e3;
-
-/// The fewest rows of like leverage that say anything about each other.
-const COMPANY: f64 = 8.0;
-
 /// A margin beyond this leaves a label a chance of one in a hundred million.
 const CERTAIN: f64 = 18.0;
-
-/// A label says nothing that could clear a row with this leverage.
-const UNVERIFIABLE: f64 = 100.0;
-
-/// The trusted rows reach this multiple of the leverage that all but a twentieth of them stay under.
-const TRUSTED_REACH: f64 = 2.0;
 
 /// Over the root of the number of rows, the error in the logarithm of a scale that chance explains.
 const CHANCE: f64 = 1.5;
@@ -52,9 +30,6 @@ const SAME_LABEL_TRUST: f64 = 0.01;
 
 /// See [`SAME_TRUST`].
 const SAME_SCALE: f64 = 1.3;
-
-/// A class with less than this share of the weight is as good as lost.
-const LOST_CLASS: f64 = 1e-9;
 
 /// The rows that the noise of the labels, or the tails of the residuals, is estimated from.
 const SAMPLE: usize = 20_000;
@@ -85,6 +60,7 @@ pub(super) struct Verdict {
     /// How badly each row is predicted: the size of its residual, or the root of twice its loss
     /// under the model of noisy labels.
     pub misfits: Vec<f64>,
+    /// How the scores set the trust.
     pub fade: Fade,
 }
 
@@ -182,62 +158,6 @@ impl<'a> Judge<'a> {
         let scarcity =
             if self.task.classifies() { 0.0 } else { FEW_ROWS / self.task.rows() as f64 };
         verdict.scores.into_iter().map(|score| score / (1.0 + scarcity.powi(2))).collect()
-    }
-
-    /// The user's weights, times leverage weights of this reach.
-    pub fn bounded(&self, reach: f64) -> Vec<f64> {
-        let rows = self.task.weights.iter().zip(self.leverages);
-        rows.map(|(weight, &leverage)| weight * leverage_weight(leverage, reach)).collect()
-    }
-
-    /// The weights of an efficient refit.
-    pub fn weights(&self, verdict: &Verdict) -> Vec<f64> {
-        let trust = self.without_bad_company(&verdict.trust);
-        let mut reach = REACH;
-        if !self.task.classifies() {
-            let believed = product(&trust, &self.bounded(UNVERIFIABLE));
-            let usual = quantile(self.leverages, Some(&believed), 0.95).unwrap_or(0.0);
-            reach = reach.max(TRUSTED_REACH * usual);
-        }
-        let bounded = self.bounded(reach);
-        let weights = match self.task.loss.allows_trimming() || self.task.classifies() {
-            true => product(&bounded, &trust),
-            false => {
-                let limit = |i: usize| if self.leverages[i] > FAR { OUTLIER_SCORE } else { ABSURD };
-                (0..bounded.len())
-                    .map(|i| if verdict.scores[i] > limit(i) { 0.0 } else { bounded[i] })
-                    .collect()
-            }
-        };
-        self.usable(weights, &bounded)
-    }
-
-    /// `trust`, less that of the far rows in whose octave of leverage most rows are distrusted.
-    /// Those are the bad rows that fit by chance, and being far out they would do much harm.
-    fn without_bad_company(&self, trust: &[f64]) -> Vec<f64> {
-        let octave = |i: usize| (self.leverages[i] > FAR).then(|| self.leverages[i].log2() as u32);
-        let mut companies = BTreeMap::new();
-        for i in present(self.task.weights).into_iter().filter(|&i| octave(i).is_some()) {
-            let (rows, trusted) = companies.entry(octave(i)).or_insert((0.0, 0.0));
-            (*rows, *trusted) = (*rows + 1.0, *trusted + trust[i]);
-        }
-        let is_bad = |&(rows, trusted): &(f64, f64)| rows >= COMPANY && trusted < rows / 2.0;
-        let kept =
-            |i: usize| if companies.get(&octave(i)).is_some_and(is_bad) { 0.0 } else { trust[i] };
-        (0..trust.len()).map(kept).collect()
-    }
-
-    /// `weights`, unless they leave nothing to fit or lose a class.
-    pub fn usable(&self, weights: Vec<f64>, otherwise: &[f64]) -> Vec<f64> {
-        let is_usable = |weights: &[f64]| {
-            let share = Task { weights, ..self.task }.positive_share();
-            share.is_finite() && (!self.task.classifies() || share.min(1.0 - share) > LOST_CLASS)
-        };
-        match is_usable(&weights) {
-            true => weights,
-            false if is_usable(otherwise) => otherwise.to_vec(),
-            false => self.task.weights.to_vec(),
-        }
     }
 
     /// The scale to tune the loss of a refit to.

@@ -86,6 +86,25 @@ fn far_rows_cannot_vouch_for_themselves_among_many_columns() {
     }
 }
 
+#[test]
+fn flipped_targets_near_the_bulk_hardly_shrink_the_fit() {
+    let length = |seed| {
+        let data = scenario("gauss+flip20", (400, 5, 5)).generate(seed).unwrap();
+        let fit = Table::of(&data).fit(&auto());
+        let along =
+            |slopes: &[f64]| slopes.iter().zip(&data.truth).map(|(a, b)| a * b).sum::<f64>();
+        along(&fit.predictor.coefficients) / along(&data.truth)
+    };
+    assert_near(&[mean((0..10).map(length))], &[1.0], 0.04, "the length along the truth");
+}
+
+#[test]
+fn a_crowd_that_lies_just_off_the_relation_stays_out() {
+    let data = scenario("ar+cluster10", (200, 10, 5)).generate(12).unwrap();
+    let error = |table: Table| data.error(&table.fit(&auto()).predictor.coefficients);
+    assert!(error(Table::of(&data)) < 2.0 * error(Table::of(&data.clean())));
+}
+
 /// Labels from a logistic model on three of ten columns.
 fn logistic_table(n: usize, offset: f64, seed: u64) -> Table {
     let mut draw = Draws::new(seed);
