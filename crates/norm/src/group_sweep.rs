@@ -14,6 +14,9 @@ const LARGEST_BLOCK: usize = 48;
 const BLOCK_MOVES: usize = 8;
 const SETTLED: f64 = 0.1;
 
+/// The entries of a product with the Hessian that are summed together, in registers.
+const WIDTH: usize = 4;
+
 /// Moves each group in turn, under the penalty `l1 * sum |t_j| + lambda * groups.value(t)`.
 pub(crate) fn sweep(
     groups: &Group,
@@ -54,7 +57,7 @@ impl Block {
     /// Moves `point` to better values, and says whether there are any.
     fn improve(&mut self, model: &mut dyn Quadratic, members: &[usize]) -> bool {
         let k = members.len();
-        for buffer in [&mut self.slopes, &mut self.next, &mut self.change, &mut self.image] {
+        for buffer in [&mut self.slopes, &mut self.next, &mut self.change] {
             buffer.resize(k, 0.0);
         }
         model.slopes(members, &mut self.slopes);
@@ -89,8 +92,23 @@ impl Block {
     }
 
     fn has_hessian(&mut self, model: &mut dyn Quadratic, members: &[usize]) -> bool {
-        self.hessian.resize(members.len() * members.len(), 0.0);
-        model.block(members, &mut self.hessian)
+        let k = members.len();
+        self.hessian.resize(k * k + WIDTH, 0.0);
+        self.image.resize(k.next_multiple_of(WIDTH), 0.0);
+        model.block(members, &mut self.hessian[..k * k])
+    }
+
+    /// Makes `image` the Hessian times `change`. Its padding gets what follows each column.
+    fn multiply(&mut self) {
+        let k = self.change.len();
+        for (part, out) in self.image.as_chunks_mut::<WIDTH>().0.iter_mut().enumerate() {
+            let mut sums = [0.0; WIDTH];
+            for (j, change) in self.change.iter().enumerate() {
+                let entries = &self.hessian[j * k + part * WIDTH..][..WIDTH];
+                sums = std::array::from_fn(|i| sums[i] + entries[i] * change);
+            }
+            *out = sums;
+        }
     }
 
     /// Puts the prox-gradient move for an `assumed` curvature in `next`, and its direction in
@@ -113,15 +131,10 @@ impl Block {
     /// Prox-gradient moves on the Hessian. Each assumes the curvature that the last one met.
     fn minimize(&mut self, mut assumed: f64) {
         let mut first = None;
-        for _ in 0..BLOCK_MOVES {
+        for _ in 0..BLOCK_MOVES as usize {
             let (distance, met) = loop {
                 let distance = self.propose(assumed);
-                self.image.fill(0.0);
-                for (column, change) in
-                    self.hessian.chunks_exact(self.change.len()).zip(&self.change)
-                {
-                    self.image.iter_mut().zip(column).for_each(|(image, h)| *image += h * change);
-                }
+                self.multiply();
                 match self.image.iter().zip(&self.change).map(|(a, b)| a * b).sum() {
                     met if met > CURVATURE_SLACK * assumed => assumed = met,
                     met => break (distance, met),

@@ -57,11 +57,16 @@ pub(crate) fn unit_for(size: f64) -> f64 {
 /// The Euclidean length.
 #[inline]
 pub(crate) fn length(x: impl Iterator<Item = f64> + Clone) -> f64 {
-    let (squares, largest) =
-        x.clone().fold((0.0, 0.0), |(sum, max), x| (sum + x * x, larger(max, x.abs())));
-    match unit_for(largest) {
-        1.0 => squares.sqrt(),
-        unit => unit * x.map(|x| (x / unit).powi(2)).sum::<f64>().sqrt(),
+    let squares: f64 = x.clone().map(|x| x * x).sum();
+    if ORDINARY.contains(&squares) {
+        return squares.sqrt();
+    }
+    match x.clone().fold(0.0, |max, x| larger(max, x.abs())) {
+        0.0 => squares,
+        largest => {
+            let unit = unit_for(largest);
+            unit * x.map(|x| (x / unit).powi(2)).sum::<f64>().sqrt()
+        }
     }
 }
 

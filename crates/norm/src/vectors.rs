@@ -42,6 +42,7 @@ impl Vectors {
     }
 
     /// The indices and values of vector `k`.
+    #[inline]
     pub fn get(&self, k: usize) -> (&[usize], &[f64]) {
         let span = if k == 0 { 0 } else { self.ends[k - 1] }..self.ends[k];
         (&self.indices[span.clone()], &self.values[span])

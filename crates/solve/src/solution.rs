@@ -35,7 +35,16 @@ impl Coefficients {
 
 /// The positions of the non-zero entries.
 pub(crate) fn support(x: &[f64]) -> Vec<usize> {
-    (0..x.len()).filter(|&j| x[j] != 0.0).collect()
+    /// Most vectors are nearly all zeros, which are passed over this many at a time.
+    const RUN: usize = 16;
+    let mut positions = Vec::new();
+    for (run, entries) in x.chunks(RUN).enumerate() {
+        if entries.iter().fold(false, |any, &x| any | (x != 0.0)) {
+            let found = entries.iter().zip(run * RUN..).filter(|&(&x, _)| x != 0.0);
+            positions.extend(found.map(|(_, j)| j));
+        }
+    }
+    positions
 }
 
 /// How a solve ended.

@@ -25,18 +25,17 @@ pub trait Solver: Send + Sync {
         lambdas: &[f64],
         control: &Control<'_>,
     ) -> Result<Vec<Solution>, SolveError> {
-        follow(self, problem, lambdas, control)
+        follow(&mut *self.session(problem), problem, lambdas, control)
     }
 }
 
-/// Solves at each of `lambdas` in one session.
-pub(crate) fn follow<S: Solver + ?Sized>(
-    solver: &S,
+/// Solves at each of `lambdas` in turn.
+pub(crate) fn follow(
+    session: &mut dyn Session,
     problem: &Problem<'_>,
     lambdas: &[f64],
     control: &Control<'_>,
 ) -> Result<Vec<Solution>, SolveError> {
-    let mut session = solver.session(problem);
     let mut path: Vec<Solution> = Vec::with_capacity(lambdas.len());
     for (done, &lambda) in lambdas.iter().enumerate() {
         control.report(Progress::Stage { name: "path", done, total: lambdas.len() })?;

@@ -1,6 +1,8 @@
 //! One column of a design.
 
-use crate::linalg::{add_scaled, add_several, dot, dots, simd, weighted_moments};
+use std::borrow::Borrow;
+
+use crate::linalg::{add_scaled, add_several, dot, dots, gathered_dot, simd, weighted_moments};
 
 /// How many dense columns share one pass over a vector.
 pub(super) const BATCH: usize = 4;
@@ -42,9 +44,7 @@ impl<'a> Column<'a> {
     pub fn dot(&self, v: &[f64]) -> f64 {
         match *self {
             Self::Dense(values) => dot(values, v),
-            Self::Sparse { rows, values, factor } => {
-                factor * rows.iter().zip(values).map(|(&i, x)| x * v[i as usize]).sum::<f64>()
-            }
+            Self::Sparse { rows, values, factor } => factor * gathered_dot(rows, values, v),
         }
     }
 
@@ -123,10 +123,16 @@ pub(crate) fn column_dots(columns: &[Column<'_>], v: &[f64], out: &mut [f64]) {
 }
 
 /// Adds `sum factors[k] * columns[k]` to `out`, skipping the factors that are 0.
-pub(crate) fn add_columns(out: &mut [f64], factors: &[f64], columns: &[Column<'_>]) {
+pub(crate) fn add_columns<'a>(
+    out: &mut [f64],
+    factors: &[f64],
+    columns: impl IntoIterator<Item = impl Borrow<Column<'a>>>,
+) {
     let (mut batch, mut multiples, mut held) = ([&[][..]; BATCH], [0.0; BATCH], 0);
-    for (column, &factor) in columns.iter().zip(factors).filter(|&(_, &factor)| factor != 0.0) {
-        let Column::Dense(values) = *column else {
+    for (column, &factor) in columns.into_iter().zip(factors).filter(|&(_, &factor)| factor != 0.0)
+    {
+        let column = *column.borrow();
+        let Column::Dense(values) = column else {
             column.add_to(out, factor);
             continue;
         };

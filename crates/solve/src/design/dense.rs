@@ -7,7 +7,7 @@ use faer::MatRef;
 
 use super::column::BATCH;
 use super::scaling::{Affine, Scaling};
-use super::{Column, Design};
+use super::{Column, Design, Span};
 use crate::linalg::{centred_dots, simd, widened_dots};
 
 /// The rows that are transposed together: their lines stay in the first-level cache.
@@ -190,6 +190,24 @@ impl<T: Element> Design for Dense<'_, T> {
             self.read(which, &mut buffers[..which.len()]);
             which.iter().zip(&buffers).for_each(|(&j, values)| visitor(j, Column::Dense(values)));
         }
+    }
+
+    fn select_rows(&self, rows: &[usize]) -> Box<dyn Design> {
+        let mut columns = vec![Vec::new(); self.ncols()];
+        let tile = if self.matrix.row_stride() == 1 { rows.len().max(1) } else { TILE_ROWS };
+        columns.iter_mut().for_each(|column| column.reserve_exact(rows.len()));
+        for rows in rows.chunks(tile) {
+            for (j, column) in columns.iter_mut().enumerate() {
+                let map = self.scaling.of(j);
+                match self.borrowed(j) {
+                    Some(values) => column.extend(rows.iter().map(|&i| values[i])),
+                    None => {
+                        column.extend(rows.iter().map(|&i| map.apply(self.matrix[(i, j)].into())))
+                    }
+                }
+            }
+        }
+        Box::new(Span::of_dense(rows.len(), columns))
     }
 
     fn scaled(&self, centres: &[f64], scales: &[f64]) -> Box<dyn Design + '_> {

@@ -91,6 +91,10 @@ impl<'a> Span<'a> {
         Self { nrows: rows.len(), columns }
     }
 
+    pub(super) fn of_dense(nrows: usize, columns: Vec<Vec<f64>>) -> Self {
+        Self { nrows, columns: columns.into_iter().map(Held::Dense).collect() }
+    }
+
     /// All columns.
     pub(crate) fn all(&self) -> Vec<Column<'_>> {
         self.columns.iter().map(Held::view).collect()

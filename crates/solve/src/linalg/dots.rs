@@ -64,6 +64,19 @@ pub(crate) fn single_dots<const N: usize>(columns: [&[f32]; N], v: &[f32]) -> [f
     Arch::new().dispatch(Singles { columns, v })
 }
 
+/// `sum values[k] * v[rows[k]]`.
+#[inline]
+pub(crate) fn gathered_dot(rows: &[u32], values: &[f64], v: &[f64]) -> f64 {
+    let ((rows, last_rows), (values, last_values)) =
+        (rows.as_chunks::<4>(), values.as_chunks::<4>());
+    let term = |i: u32, x: f64| x * v[i as usize];
+    let mut sum = 0.0;
+    for (&[a, b, c, d], x) in rows.iter().zip(values) {
+        sum += (term(a, x[0]) + term(b, x[1])) + (term(c, x[2]) + term(d, x[3]));
+    }
+    last_rows.iter().zip(last_values).fold(sum, |sum, (&i, &x)| sum + term(i, x))
+}
+
 /// Adds `term(sum, k, i)` over `i` in `0..length` for each `k`, in [`SUMS`] sums in all.
 #[inline(always)]
 fn interleave<V: Copy, const N: usize>(

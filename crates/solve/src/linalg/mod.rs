@@ -1,9 +1,15 @@
-//! Plain `f64` functions over SIMD and faer, whose generics stay in here.
+//! Plain functions over SIMD and faer, whose generics stay in here.
 
+mod cholesky;
 mod dots;
-mod matrix;
+mod singles;
+mod square;
 mod vector;
 
-pub(crate) use dots::{centred_dots, dot, dots, single_dots, widened_dots};
-pub(crate) use matrix::{Cholesky, Square, add_lower_product};
-pub(crate) use vector::{add_scaled, add_several, fold, simd, sum, weigh, weighted_moments};
+pub(crate) use cholesky::Cholesky;
+pub(crate) use dots::{centred_dots, dot, dots, gathered_dot, single_dots, widened_dots};
+pub(crate) use singles::{Packable, SINGLES_PADDING, Scattered, add_then_dot, fits_single, pack};
+pub(crate) use square::{Square, add_lower_product};
+pub(crate) use vector::{
+    add_difference, add_scaled, add_several, fold, simd, sum, weighted_moments,
+};

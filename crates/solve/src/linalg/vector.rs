@@ -4,7 +4,7 @@ use std::array::from_fn;
 use std::ops::{Add, Mul};
 
 /// Two AVX2 registers: enough independent sums to hide the latency of an addition.
-const LANES: usize = 8;
+pub(super) const LANES: usize = 8;
 
 /// Runs `work` with the widest SIMD of this processor. It must be `#[inline(always)]`.
 #[inline(always)]
@@ -36,7 +36,7 @@ pub(crate) fn fold<const N: usize>(slices: [&[f64]; N], term: impl Fn([f64; N]) 
 
 /// Kept out of line, or the compiler shapes the whole loop around this last step.
 #[inline(never)]
-fn total(l: [f64; LANES]) -> f64 {
+pub(super) fn total(l: [f64; LANES]) -> f64 {
     ((l[0] + l[4]) + (l[2] + l[6])) + ((l[1] + l[5]) + (l[3] + l[7]))
 }
 
@@ -65,11 +65,11 @@ where
     );
 }
 
-/// `out = weights * (x - shift)`.
-pub(crate) fn weigh(out: &mut [f64], weights: &[f64], x: &[f64], shift: f64) {
+/// `out += factor * (x - y)`.
+pub(crate) fn add_difference(out: &mut [f64], factor: f64, x: &[f64], y: &[f64]) {
     simd(
         #[inline(always)]
-        move || out.iter_mut().zip(weights).zip(x).for_each(|((out, w), x)| *out = w * (x - shift)),
+        move || out.iter_mut().zip(x).zip(y).for_each(|((out, x), y)| *out += factor * (x - y)),
     );
 }
 

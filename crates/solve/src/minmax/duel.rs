@@ -11,8 +11,8 @@ use crate::{Coefficients, Problem, SolveError};
 /// A margin is the median over this many partitions, so that it does not turn on one draw.
 const MARGIN_PARTITIONS: usize = 5;
 
-/// Two losses this close, relative to their size, differ by rounding alone.
-const ROUNDING: f64 = 1e-12;
+/// Two losses this close, relative to their size, differ by rounding and by where a solver stopped.
+const ROUNDING: f64 = 1e-7;
 
 /// Shaking moves a typical prediction by this share of a typical residual.
 const SHAKE: f64 = 0.05;

@@ -6,11 +6,11 @@
 use faer::Mat;
 use momfit_loss::Squared;
 
-use super::hessian::{Gram, MAX_COLUMNS, cost};
+use super::hessian::{Gram, MAX_COLUMNS, Precision, cost};
 use super::risk::{Risk, Rows};
 use crate::linalg::{Cholesky, dot};
-use crate::solver::follow;
-use crate::{Column, Control, Dense, Problem, ProxNewton, Solution, SolveError};
+
+use crate::{Column, Control, Dense, Problem, Solution, SolveError};
 
 /// What a solve along a path costs without compression, for each entry of the data.
 const SOLVE_COST: f64 = 2.0;
@@ -35,7 +35,7 @@ pub(super) fn path(
     if !problem.loss.is_quadratic()
         || p >= MAX_COLUMNS
         || n < LEAST_ROWS * (p + 1)
-        || cost::products(n, p, p) > saved
+        || cost::products(n, p, p, Precision::Double) > saved
     {
         return Ok(None);
     }
@@ -44,14 +44,13 @@ pub(super) fn path(
     let ids: Vec<usize> = (0..=p).collect();
     let mut columns = design.columns(&ids[..p]);
     columns.push(Column::Dense(&targets));
-    let mut gram = Gram::default();
-    match gram.update(&ids, &columns, &curvatures, problem.intercept, control) {
+    let gram = match Gram::of(&columns, &curvatures, problem.intercept, control) {
         // The ordinary solver finds the entry that is to blame.
         Err(SolveError::Overflow) => return Ok(None),
         result => result?,
-    }
-    let Some(root) = Cholesky::new(gram.matrix()).and_then(|factor| factor.root(LEAST_PIVOT))
-    else {
+    };
+    let matrix = gram.matrix();
+    let Some(root) = Cholesky::new(&matrix).and_then(|factor| factor.root(LEAST_PIVOT)) else {
         return Ok(None);
     };
     // A row of weight 0 is in no product, but must be finite too.
@@ -70,10 +69,9 @@ pub(super) fn path(
         intercept: false,
         ..*problem
     };
-    let mut path =
-        follow(&ProxNewton, &small, lambdas, &control.with_tolerance(0.9 * control.tolerance))?;
+    let mut path = super::path(&small, lambdas, &control.with_tolerance(0.9 * control.tolerance))?;
 
-    let lengths: Vec<f64> = ids.iter().map(|&j| gram.matrix().diagonal(j).sqrt()).collect();
+    let lengths: Vec<f64> = ids.iter().map(|&j| matrix.diagonal(j).sqrt()).collect();
     let means = gram.means();
     for solution in &mut path {
         let t = &solution.coefficients.slopes;

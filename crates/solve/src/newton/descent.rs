@@ -10,6 +10,15 @@ use crate::{Progress, SolveError, Status};
 const IDLE_STEPS: usize = 6;
 const SLOW_STEPS: usize = 200;
 
+/// Under a loss with kinks, rounding can hide from the gap that it is time to tighten. So it is
+/// polished after this many such steps.
+const POLISH_EVERY: usize = 15;
+
+/// Far from the optimum the gap hardly moves. So up to this many steps are no setbacks, if they
+/// lower the objective by this share of it.
+const EXCUSED_STEPS: usize = 12;
+const CLEAR_GAIN: f64 = 3e-4;
+
 /// The share of the gap that is due to smoothing, at which the smoothing is tightened.
 const TIGHTEN_AT: f64 = 0.25;
 
@@ -36,8 +45,8 @@ impl State<'_> {
         hopeful: bool,
     ) -> Result<Option<(Gap, Status)>, SolveError> {
         let hold = tolerance >= HOLD_ABOVE;
-        let (mut best, mut last, mut idle, mut slow) = (f64::INFINITY, f64::INFINITY, 0, 0);
-        let mut polished = f64::INFINITY;
+        let (mut best, mut last, mut idle, mut slow) = (f64::INFINITY, f64::INFINITY, 0, 0_usize);
+        let (mut best_polished, mut objective, mut gaining) = (f64::INFINITY, f64::INFINITY, 0);
         loop {
             let gap = self.gap(scope)?;
             let is_final = tolerance <= self.control.tolerance;
@@ -48,17 +57,30 @@ impl State<'_> {
                 return Ok(Some((gap, Status::Converged)));
             }
             if gap.relative < 0.9 * best {
-                (best, idle, slow) = (gap.relative, 0, 0);
+                (best, idle, slow, gaining) = (gap.relative, 0, 0, 0);
+            } else if objective - gap.objective >= CLEAR_GAIN * gap.bound && gaining < EXCUSED_STEPS
+            {
+                gaining += 1;
             }
-            if idle >= IDLE_STEPS || slow >= SLOW_STEPS {
-                let (gap, status) = self.polish(scope, gap, tolerance)?;
-                let promising = self.risk.is_smoothed() && gap.bound < 0.9 * polished;
-                if status == Status::Converged || !promising {
-                    return Ok(Some((gap, status)));
+            objective = gap.objective;
+            let is_stuck = idle >= IDLE_STEPS || slow >= SLOW_STEPS;
+            if is_stuck
+                || (self.risk.is_smoothed() && slow > 0 && slow.is_multiple_of(POLISH_EVERY))
+            {
+                let (polished, status) = self.polish(scope, gap, tolerance)?;
+                let narrow = polished.smoothing >= TIGHTEN_AT && self.risk.can_narrow();
+                let promising =
+                    narrow || (self.risk.is_smoothed() && polished.bound < 0.9 * best_polished);
+                if status == Status::Converged || (is_stuck && !promising) {
+                    return Ok(Some((polished, status)));
                 }
-                // The smoothed problem is solved as well as floats allow, so go on to the next.
-                (polished, best, idle, slow) = (gap.bound, f64::INFINITY, 0, 0);
-                self.risk.tighten(&self.tangent.slopes, false, &mut self.rows);
+                if promising {
+                    // The smoothed problem is solved as well as floats allow, so go on to the next.
+                    (best_polished, best, idle, slow) = (polished.bound, f64::INFINITY, 0, 0);
+                    self.risk.tighten(&self.tangent.slopes, narrow, &mut self.rows);
+                } else {
+                    slow += 1;
+                }
                 self.linearize()?;
                 continue;
             }
@@ -78,17 +100,17 @@ impl State<'_> {
                 reduction *= LIKELY_STEP;
             } else if gap.relative > GOOD_STEP * last && gap.relative < GOOD_STEP {
                 self.tangent.sharpen();
+                self.memory.hessians.thinning.give_up();
             }
             last = gap.relative;
             // Tightening raises the gap for a few steps, and those are no setbacks.
-            let setbacks = idle.max(slow / if self.risk.is_smoothed() { 6 } else { 2 });
-            let fell = self.step(scope, reduction, setbacks)?;
-            if hopeful
-                && (self.problem.loss.is_quadratic() || gap.relative * LIKELY_STEP <= tolerance)
-            {
+            let setbacks = idle
+                .max(slow.saturating_sub(gaining) / if self.risk.is_smoothed() { 6 } else { 2 });
+            let stepped = self.step(scope, gap.relative, reduction, setbacks)?;
+            if hopeful && (stepped.exact || gap.relative * LIKELY_STEP <= tolerance) {
                 return Ok(None);
             }
-            idle = if fell { 0 } else { idle + 1 };
+            idle = if stepped.fell { 0 } else { idle + 1 };
             slow += 1;
         }
     }

@@ -88,7 +88,7 @@ impl State<'_> {
         let (design, p) = (self.problem.design, all.ids.len());
         let large =
             design.stored() >= LEAST_STORED.max(LEAST_ROWS * p) && 3 * working.ids.len() < p;
-        if !(large && self.memory.on_path && self.norm.ignores_signs())
+        if !(large && self.memory.trail.on_path && self.norm.ignores_signs())
             || all.is_current(self.version)
         {
             return self.gap(all);

@@ -50,14 +50,8 @@ impl<'a> Free<'a> {
         let spreads: Vec<f64> =
             moments(&columns, &tangent.curvatures, intercept).map(|(_, spread)| spread).collect();
         let factor = if k <= MAX_COLUMNS {
-            self.gram.update(
-                &(0..k).collect::<Vec<_>>(),
-                &columns,
-                &tangent.curvatures,
-                intercept,
-                control,
-            )?;
-            Cholesky::new(self.gram.matrix())
+            self.gram.reweigh(&columns, &tangent.curvatures, intercept, control)?;
+            Cholesky::new(&self.gram.matrix())
         } else {
             None
         };

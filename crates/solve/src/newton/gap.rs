@@ -10,6 +10,7 @@
 //!
 //! With a ridge term nothing is shrunk, and `|prox(g, lambda)|^2 / (2 ridge)` is added.
 
+use super::line_search::NOISE;
 use super::scope::Scope;
 use super::state::State;
 use crate::linalg::{dot, fold};
@@ -174,7 +175,7 @@ impl State<'_> {
             let terms = [&self.risk.weights[..], &self.rows.slopes, &self.rows.predictions];
             let lipschitz =
                 self.risk.loss.lipschitz().filter(|_| self.risk.is_smoothed()).unwrap_or(0.0);
-            16.0 * f64::EPSILON * fold(terms, |[w, s, u]| w * s.abs().max(lipschitz) * u.abs())
+            NOISE * fold(terms, |[w, s, u]| w * s.abs().max(lipschitz) * u.abs())
         };
         gap.proven <= tolerance
             || (ended == Status::Stalled && tolerance >= LEAST_TOLERANCE && gap.bound <= rounding())

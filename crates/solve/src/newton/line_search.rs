@@ -7,6 +7,10 @@ use super::state::State;
 use crate::design::add_columns;
 use crate::linalg::{add_scaled, dot, fold};
 
+/// The share of the size of its terms by which rounding may move the objective. No step can be
+/// seen to gain less.
+pub(super) const NOISE: f64 = 64.0 * f64::EPSILON;
+
 /// A shortened step ends where the slope is within this share of the first.
 const FLAT: f64 = 0.1;
 
@@ -45,8 +49,8 @@ impl State<'_> {
         let first = slope_at(&rows.slopes);
         let size = fold([weights, &rows.slopes, &rows.predictions], |[w, s, u]| (w * s * u).abs())
             + penalty;
-        let noise = 64.0 * f64::EPSILON * size;
-        let value_noise = noise + 64.0 * f64::EPSILON * dot(weights, &rows.values);
+        let noise = NOISE * size;
+        let value_noise = noise + NOISE * dot(weights, &rows.values);
 
         let (mut low, mut high, mut length) = ((0.0, first), (1.0, f64::INFINITY), 1.0);
         for trial in 0..MAX_TRIALS {

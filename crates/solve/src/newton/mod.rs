@@ -7,8 +7,8 @@
 //! - Each step minimizes a quadratic [`model`] of the [`risk`] plus the norm ([`subproblem`]), and
 //!   searches along the way there ([`line_search`]).
 
-mod accelerate;
-
+mod anderson;
+mod choice;
 mod compressed;
 mod descent;
 mod face_step;
@@ -19,13 +19,16 @@ mod hessian;
 mod line_search;
 mod memory;
 mod model;
+mod momentum;
 mod risk;
+mod sample;
 mod scope;
 mod splitting;
 mod state;
 mod step;
 mod subproblem;
 mod tangent;
+mod trail;
 mod unpenalized;
 mod working_set;
 
@@ -59,11 +62,11 @@ impl Solver for ProxNewton {
         control: &Control<'_>,
     ) -> Result<Vec<Solution>, SolveError> {
         compressed::path(problem, lambdas, control)?
-            .map_or_else(|| follow(self, problem, lambdas, control), Ok)
+            .map_or_else(|| path(problem, lambdas, control), Ok)
     }
 
     fn session<'a>(&'a self, problem: &Problem<'a>) -> Box<dyn Session + 'a> {
-        Box::new(Series { design: problem.design, memory: Memory::default() })
+        Box::new(Series { design: problem.design, memory: Memory::default(), is_alone: false })
     }
 }
 
@@ -71,6 +74,8 @@ struct Series<'a> {
     /// The design that the memory is about. Borrowing it keeps its address from being reused.
     design: &'a dyn Design,
     memory: Memory,
+    /// Whether it is the only one, and so can afford to keep its working space between solves.
+    is_alone: bool,
 }
 
 impl Session for Series<'_> {
@@ -84,9 +89,22 @@ impl Session for Series<'_> {
             return ProxNewton.solve(problem, start, control);
         }
         // An interrupted solve may leave its memory half updated.
-        solve(problem, start, control, &mut self.memory)
-            .inspect_err(|_| self.memory = Memory::default())
+        let solution = solve(problem, start, control, &mut self.memory)
+            .inspect_err(|_| self.memory = Memory::default());
+        if !self.is_alone {
+            self.memory.hessians.release();
+        }
+        solution
     }
+}
+
+fn path(
+    problem: &Problem<'_>,
+    lambdas: &[f64],
+    control: &Control<'_>,
+) -> Result<Vec<Solution>, SolveError> {
+    let mut series = Series { design: problem.design, memory: Memory::default(), is_alone: true };
+    follow(&mut series, problem, lambdas, control)
 }
 
 fn solve(
@@ -108,6 +126,8 @@ fn solve(
             });
         }
     }
+    let sampled = if start.is_none() { sample::start(problem, control, memory)? } else { None };
+    let start = start.or(sampled.as_ref());
     let mut solve = || {
         let mut state = State::new(problem, start, control, memory)?;
         let (gap, status) = state.solve(start.is_some())?;

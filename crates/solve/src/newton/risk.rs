@@ -23,6 +23,12 @@ const SAMPLE: usize = 63;
 /// The first width, as a multiple of the one that would smooth a typical row.
 const FIRST_WIDTH: f64 = 2.0;
 
+/// The same at a given start, without and with the multipliers of an earlier solve; and the least
+/// that may come to, as a share of the first width.
+const WARM_WIDTH: f64 = 1.0;
+const RESUMED_WIDTH: f64 = 0.5;
+const LEAST_WARM_WIDTH: f64 = 1e-3;
+
 /// The factor on the width at each new multiplier.
 const NARROWING: f64 = 0.6;
 
@@ -104,7 +110,8 @@ impl<'a> Risk<'a> {
             smoothing: None,
         };
         // Where nearly all targets are equal, only the whole data shows the size of the rest.
-        let typical = risk.typical(&sample).or_else(|| risk.typical(&risk.targets));
+        let at_centre = |targets: &[f64]| risk.typical(&vec![centre; targets.len()], targets);
+        let typical = at_centre(&sample).or_else(|| at_centre(&risk.targets));
         let (typical_loss, typical_width) = typical.unwrap_or((1.0, 1.0));
         risk.typical_loss = typical_loss;
         if !loss.is_smooth() {
@@ -115,16 +122,34 @@ impl<'a> Risk<'a> {
         risk
     }
 
-    /// The medians of the loss, and of the loss over its squared slope, where the centre is wrong.
-    fn typical(&self, targets: &[f64]) -> Option<(f64, f64)> {
-        let predictions = vec![self.centre; targets.len()];
-        let (mut values, mut slopes) = (predictions.clone(), predictions.clone());
-        self.loss.values(&predictions, targets, &mut values);
-        self.loss.derivatives(&predictions, targets, &mut slopes);
+    /// The medians of the loss, and of the loss over its squared slope, where `predictions` are wrong.
+    fn typical(&self, predictions: &[f64], targets: &[f64]) -> Option<(f64, f64)> {
+        let (mut values, mut slopes) = (predictions.to_vec(), predictions.to_vec());
+        self.loss.values(predictions, targets, &mut values);
+        self.loss.derivatives(predictions, targets, &mut slopes);
         let wrong =
             values.into_iter().zip(slopes).filter(|&(value, slope)| value > 0.0 && slope != 0.0);
         let (values, widths) = wrong.map(|(value, slope)| (value, value / slope / slope)).unzip();
         median(values).zip(median(widths))
+    }
+
+    /// Fits the smoothing to a start with these `predictions`, which a wide one would throw away.
+    /// `multipliers` are those of the last solve, or are empty.
+    pub fn resume(&mut self, predictions: &[f64], multipliers: Vec<f64>) {
+        let typical = self.typical(predictions, &self.targets).map_or(0.0, |(_, width)| width);
+        if let Some(smoothing) = &mut self.smoothing {
+            let mut width = WARM_WIDTH;
+            if multipliers.len() == predictions.len() {
+                (smoothing.multipliers, width) = (multipliers, RESUMED_WIDTH);
+            }
+            let least = LEAST_WARM_WIDTH * smoothing.width;
+            smoothing.width = (width * typical).max(least).min(smoothing.width);
+        }
+    }
+
+    /// The multipliers at `rows`, or none if the loss is smooth.
+    pub fn multipliers(&self, rows: &Rows) -> Vec<f64> {
+        if self.is_smoothed() { rows.slopes.clone() } else { Vec::new() }
     }
 
     pub fn is_smoothed(&self) -> bool {
@@ -183,6 +208,10 @@ impl<'a> Risk<'a> {
         let mut values = vec![0.0; predictions.len()];
         self.loss.values(predictions, &self.targets, &mut values);
         values
+    }
+
+    pub fn can_narrow(&self) -> bool {
+        self.smoothing.as_ref().is_some_and(|smoothing| smoothing.width > smoothing.least_width)
     }
 
     /// Takes the weighted `slopes` as the next multipliers, and perhaps narrows the smoothing.

@@ -27,13 +27,19 @@ impl<'a> Scope<'a> {
 
     /// The columns `ids` of this scope, or all of them if the norm cannot be restricted.
     pub fn part(&self, ids: Vec<usize>) -> Self {
+        let part = self.narrow(ids);
+        Self { columns: self.design.columns(&part.ids), ..part }
+    }
+
+    /// The same without the columns themselves, for work on the gradient as it is.
+    pub fn narrow(&self, ids: Vec<usize>) -> Self {
         let restricted =
             (ids.len() < self.design.ncols()).then(|| self.whole.restrict(&ids)).flatten();
         let ids = if restricted.is_some() { ids } else { (0..self.design.ncols()).collect() };
         let gradient =
             ids.iter().map(|&id| self.place(id).map_or(0.0, |k| self.gradient[k])).collect();
         let version = self.version.filter(|_| restricted.is_some() || self.is_all());
-        Self { columns: self.design.columns(&ids), ids, restricted, gradient, version, ..*self }
+        Self { columns: Vec::new(), ids, restricted, gradient, version, ..*self }
     }
 
     pub fn is_all(&self) -> bool {
@@ -50,7 +56,7 @@ impl<'a> Scope<'a> {
 
     /// This scope's entries of a vector over all columns.
     pub fn gather(&self, x: &[f64]) -> Vec<f64> {
-        self.ids.iter().map(|&j| x[j]).collect()
+        if self.is_all() { x.to_vec() } else { self.ids.iter().map(|&j| x[j]).collect() }
     }
 
     pub fn is_current(&self, version: usize) -> bool {

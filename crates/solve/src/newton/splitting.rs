@@ -1,124 +1,252 @@
-//! The last resort on a subproblem: alternating directions (ADMM).
+//! The last resort on a subproblem: Newton steps on an augmented Lagrangian of the norm.
 //!
 //! First-order passes crawl when one direction is far stiffer than the rest, as after one huge
-//! row. Solving with the Hessian does not mind that, and needs nothing of the norm but its prox.
+//! row. Here the model's variable `x` is split from the norm's `z`, and `z` is minimized out by the
+//! prox. What is left is smooth in `x`, with a Hessian that differences of the prox give, so this
+//! minds no conditioning and needs nothing else of the norm.
 
-use momfit_norm::Vectors;
+use momfit_norm::{Norm, Vectors};
 
 use super::hessian::MAX_COLUMNS;
 use super::subproblem::Subproblem;
-use crate::linalg::{Cholesky, Square, dot, fold};
+use crate::linalg::{Cholesky, Square, add_scaled, dot, fold};
 use crate::{Control, Progress, SolveError};
 
-const MAX_ROUNDS: usize = 1500;
+/// The most updates of the multiplier, Newton steps for each, and trial lengths for each of those.
+const MAX_ROUNDS: usize = 16;
+const MAX_STEPS: usize = 12;
+const MAX_TRIALS: usize = 40;
 
-/// The rounds between two looks at the residuals.
-const CHECK_EVERY: usize = 15;
+/// The coupling starts at about the norm's own curvature. It grows by this factor for so many
+/// rounds, and for longer while a round leaves over `SLOW` of the squared distance of `x` from `z`.
+/// A stiffer one would drown that curvature in rounding.
+const GROWTH: f64 = 10.0;
+const GROWING_ROUNDS: usize = 5;
+const SLOW_GROWING_ROUNDS: usize = 9;
+const SLOW: f64 = 0.01;
 
-/// The usual over-relaxation.
-const RELAXATION: f64 = 1.6;
+/// That distance, as a share of the error that is asked for, at which `z` is tried.
+const CLOSE: f64 = 0.1;
 
-/// The ratio of the two residuals at which the coupling is changed, and its largest change.
-const IMBALANCE: f64 = 25.0;
-const LARGEST_CHANGE: f64 = 100.0;
+/// The step of the differences as a share of the prox's step, and at least of the point.
+const DIFFERENCE: f64 = 1e-5;
+const LEAST_DIFFERENCE: f64 = 1e-13;
+
+/// The shares of the coupling that are added to the diagonal, in turn, until the Hessian factors.
+/// The large ones serve where the differences straddle a kink of the prox.
+const JITTERS: [f64; 5] = [1e-8, 1e-5, 1e-2, 1.0, 1e2];
+
+/// The share of the split's own cost down to which Newton steps go before a new multiplier.
+const SETTLED: f64 = 1e-3;
+
+/// A round that leaves this share of the squared distance of `x` from `z` is stuck.
+const STUCK: f64 = 0.25;
 
 /// Minimizes the model over `x` and the norm over `z`, with a multiplier `y` on `x = z`.
-/// Both are offsets from the subproblem's point, and so can be finer than its rounding.
-struct Splitting {
+/// Both are offsets from the subproblem's point `t`, and so can be finer than its rounding.
+struct Splitting<'a> {
+    norm: &'a dyn Norm,
+    lambda: f64,
+    t: Vec<f64>,
     hessian: Square,
+    /// The model's gradient at `t`.
     gradient: Vec<f64>,
     coupling: f64,
-    factor: Cholesky,
     x: Vec<f64>,
-    z: Vec<f64>,
     y: Vec<f64>,
+    /// `t + z`, with the exact zeros and ties of the prox.
+    point: Vec<f64>,
+    /// The squared distance of `x` from `z` after the last round.
+    apart: f64,
 }
 
-fn shifted_factor(hessian: &Square, coupling: f64) -> Option<Cholesky> {
-    let mut shifted = hessian.clone();
-    (0..shifted.size()).for_each(|j| shifted.column_mut(j)[j] += coupling);
-    Cholesky::new(&shifted)
-}
-
-impl Splitting {
+impl<'a> Splitting<'a> {
     fn new(
-        subproblem: &Subproblem<'_, '_>,
+        subproblem: &Subproblem<'a, '_>,
         control: &Control<'_>,
     ) -> Result<Option<Self>, SolveError> {
-        let (t, gradient) = (&*subproblem.t, subproblem.model.gradient());
+        let (norm, lambda, t) = (subproblem.norm, subproblem.lambda, subproblem.t.to_vec());
         if t.len() > MAX_COLUMNS {
             return Ok(None);
         }
-        let hessian = subproblem.model.reduce(&Vectors::units(0..t.len()), control)?;
-        // About the curvature of the norm, which is what the coupling stands in for.
-        let coupling = subproblem.lambda * subproblem.norm.value(t) / dot(t, t);
-        let coupling = if coupling.is_normal() { coupling } else { 1.0 };
-        let (x, y) = (vec![0.0; t.len()], gradient.iter().map(|g| -g).collect());
-        let factor = shifted_factor(&hessian, coupling);
-        Ok(factor.map(|factor| Self { hessian, gradient, coupling, factor, z: x.clone(), x, y }))
+        let mut hessian = subproblem.model.reduce(&Vectors::units(0..t.len()), control)?;
+        hessian.mirror(0);
+        let coupling = Some(lambda * norm.value(&t) / dot(&t, &t)).filter(|c| c.is_normal());
+        let (gradient, x) = (subproblem.model.gradient(), vec![0.0; t.len()]);
+        // The multiplier ends in the dual ball, so it starts at the nearest point of that.
+        let mut excess: Vec<f64> = gradient.iter().map(|g| -g).collect();
+        norm.prox(&mut excess, lambda);
+        let y = gradient.iter().zip(excess).map(|(g, excess)| -g - excess).collect();
+        let (coupling, point) = (coupling.unwrap_or(1.0), t.clone());
+        Ok(Some(Self {
+            norm,
+            lambda,
+            t,
+            hessian,
+            gradient,
+            coupling,
+            x,
+            y,
+            point,
+            apart: f64::INFINITY,
+        }))
     }
 
-    /// Runs some rounds, balances the coupling, and returns the larger relative residual.
-    fn run(&mut self, subproblem: &Subproblem<'_, '_>) -> f64 {
-        let (t, coupling) = (&*subproblem.t, self.coupling);
-        let (mut point, mut last) = (t.to_vec(), Vec::new());
-        for _ in 0..CHECK_EVERY {
-            let relaxed = |j: usize| RELAXATION * self.x[j] + (1.0 - RELAXATION) * self.z[j];
-            let aims: Vec<f64> = (0..t.len()).map(|j| relaxed(j) + self.y[j] / coupling).collect();
-            (0..t.len()).for_each(|j| point[j] = t[j] + aims[j]);
-            subproblem.norm.prox(&mut point, subproblem.lambda / coupling);
-            last.clone_from(&self.z);
-            for j in 0..t.len() {
-                self.z[j] = point[j] - t[j];
-                self.y[j] = coupling * (aims[j] - self.z[j]);
-                self.x[j] = coupling * self.z[j] - self.y[j] - self.gradient[j];
+    /// The best `t + z` for `x` plus `length` times `way`, and the multiplier that this calls for.
+    fn pull(&self, way: &[f64], length: f64) -> (Vec<f64>, Vec<f64>) {
+        let aim = |j: usize| self.t[j] + (self.x[j] + length * way[j] + self.y[j] / self.coupling);
+        let mut point: Vec<f64> = (0..way.len()).map(aim).collect();
+        self.norm.prox(&mut point, self.lambda / self.coupling);
+        let pull =
+            point.iter().enumerate().map(|(j, point)| self.coupling * (aim(j) - point)).collect();
+        (point, pull)
+    }
+
+    /// The factor of the model's Hessian plus the derivative of the `pull` at `x`.
+    fn factor(&self, pull: &[f64], control: &Control<'_>) -> Result<Option<Cholesky>, SolveError> {
+        let (m, mut matrix) = (pull.len(), self.hessian.clone());
+        let (mut unit, step) = (vec![0.0; m], DIFFERENCE * self.lambda / self.coupling);
+        let step = step.max(LEAST_DIFFERENCE * dot(&self.t, &self.t).sqrt());
+        for j in (0..m).filter(|_| step > 0.0) {
+            control.report(Progress::Working)?;
+            unit[j] = 1.0;
+            for (i, (moved, pull)) in self.pull(&unit, step).1.into_iter().zip(pull).enumerate() {
+                let share = if i == j { 1.0 } else { 0.5 };
+                matrix.column_mut(i.min(j))[i.max(j)] += share * (moved - pull) / step;
             }
-            self.factor.solve(&mut self.x);
+            unit[j] = 0.0;
         }
-        let distance = |a: &[f64], b: &[f64]| fold([a, b], |[a, b]| (a - b) * (a - b)).sqrt();
-        let primal = distance(&self.x, &self.z) / dot(&point, &point).max(dot(t, t)).sqrt();
-        let dual = coupling * distance(&self.z, &last) / dot(&self.y, &self.y).sqrt();
-        if primal.max(dual) > IMBALANCE * primal.min(dual)
-            && primal.max(dual) > 100.0 * f64::EPSILON
-        {
-            let next =
-                coupling * (primal / dual).sqrt().clamp(1.0 / LARGEST_CHANGE, LARGEST_CHANGE);
-            if let Some(factor) = shifted_factor(&self.hessian, next) {
-                (self.coupling, self.factor) = (next, factor);
+        Ok(JITTERS.into_iter().find_map(|jitter| {
+            (0..m).for_each(|j| matrix.column_mut(j)[j] += jitter * self.coupling);
+            Cholesky::new(&matrix)
+        }))
+    }
+
+    /// Moves `x` along `way`, to about where the slope, which is `first` at this `pull`, turns.
+    fn advance(&mut self, way: &[f64], first: f64, pull: &[f64]) {
+        let curvature: f64 =
+            (0..way.len()).map(|j| way[j] * dot(self.hessian.column(j), way)).sum();
+        let slope = first - dot(pull, way);
+        let (mut low, mut high, mut length) = (0.0, 1.0, 1.0);
+        for _ in 0..MAX_TRIALS {
+            let met = slope + length * curvature + dot(&self.pull(way, length).1, way);
+            if met.abs() <= -0.1 * first || (length == 1.0 && met < 0.0) {
+                break;
+            }
+            *(if met < 0.0 { &mut low } else { &mut high }) = length;
+            length = if low == 0.0 { 0.2 * high } else { 0.5 * (low + high) };
+        }
+        add_scaled(&mut self.x, length, way);
+    }
+
+    /// Where a stiff direction holds `x` and a kink holds `z`, the multiplier drifts by the same
+    /// tiny amount in each round. This takes it at once to where `z` starts to give way.
+    fn leap(&mut self, drift: &[f64], apart: f64) {
+        let holds = |length: f64| {
+            let aim = |j: usize| self.point[j] + (self.y[j] + length * drift[j]) / self.coupling;
+            let mut point: Vec<f64> = (0..drift.len()).map(aim).collect();
+            self.norm.prox(&mut point, self.lambda / self.coupling);
+            fold([&point, &self.point], |[a, b]| (a - b) * (a - b)) <= STUCK * apart
+        };
+        let (mut low, mut high) = (0.0, 1.0 / f64::EPSILON);
+        for _ in 0..f64::MANTISSA_DIGITS {
+            let middle = 0.5 * (low + high);
+            *(if holds(middle) { &mut low } else { &mut high }) = middle;
+        }
+        add_scaled(&mut self.y, low, drift);
+    }
+
+    /// Minimizes over `x`, renews the multiplier, and returns the distance of `x` from `z` over its
+    /// length. That is 0 once it is lost in the rounding of the point.
+    fn round(&mut self, round: usize, control: &Control<'_>) -> Result<f64, SolveError> {
+        let rounding = (4.0 * f64::EPSILON).powi(2) * dot(&self.t, &self.t);
+        let (coupling, y) = (self.coupling, self.y.clone());
+        let apart = |pull: &[f64]| fold([pull, &y], |[new, old]| ((new - old) / coupling).powi(2));
+        let (mut point, mut pull) = self.pull(&self.x, 0.0);
+        for _ in 0..MAX_STEPS {
+            let Some(factor) = self.factor(&pull, control)? else { break };
+            let slope =
+                |j: usize| self.gradient[j] + dot(self.hessian.column(j), &self.x) + pull[j];
+            let descent: Vec<f64> = (0..pull.len()).map(|j| -slope(j)).collect();
+            let mut way = descent.clone();
+            factor.solve(&mut way);
+            // The differences must not stir a constant column that nothing pulls at.
+            let is_idle = |j: &usize| {
+                self.hessian.diagonal(*j) == 0.0 && point[*j] == 0.0 && descent[*j] == 0.0
+            };
+            (0..way.len()).filter(is_idle).for_each(|j| way[j] = 0.0);
+            let gain = dot(&descent, &way);
+            if !(gain > 0.0 && gain.is_finite()) {
+                break;
+            }
+            self.advance(&way, -gain, &pull);
+            (point, pull) = self.pull(&self.x, 0.0);
+            if gain <= SETTLED * coupling * (apart(&pull) + rounding) {
+                break;
             }
         }
-        primal.max(dual)
+        let apart = apart(&pull);
+        let drift: Vec<f64> = pull.iter().zip(&y).map(|(new, old)| new - old).collect();
+        (self.point, self.y) = (point, pull);
+        let left = apart / std::mem::replace(&mut self.apart, apart);
+        if apart > rounding && left > STUCK {
+            self.leap(&drift, apart);
+        }
+        if round < if left > SLOW { SLOW_GROWING_ROUNDS } else { GROWING_ROUNDS } {
+            self.coupling *= GROWTH;
+        }
+        Ok(if apart > rounding { (apart / dot(&self.x, &self.x)).sqrt() } else { 0.0 })
     }
 }
 
 impl Subproblem<'_, '_> {
-    /// Moves the point until the residuals have fallen by `reduction` and the objective is lower.
+    /// Moves the point to within about `reduction` of the way to the minimum.
     pub fn split(&mut self, reduction: f64, control: &Control<'_>) -> Result<(), SolveError> {
         let Some(mut splitting) = Splitting::new(self, control)? else { return Ok(()) };
-        let goal = reduction * splitting.run(self);
-        for _ in 0..MAX_ROUNDS / CHECK_EVERY {
-            control.report(Progress::Working)?;
-            if splitting.run(self) <= goal.max(10.0 * f64::EPSILON)
-                && self.try_move(&splitting.z, 0)
-            {
-                return Ok(());
+        for round in 0..MAX_ROUNDS {
+            let apart = splitting.round(round, control)?;
+            let is_last = apart == 0.0 || round + 1 == MAX_ROUNDS;
+            if (apart <= CLOSE * reduction || is_last) && self.adopt(&splitting, control)? {
+                break;
+            }
+            if is_last {
+                // `x` lacks the zeros and ties of `z`, but is exact in the stiffest direction.
+                self.try_move(&splitting.x, 0);
+                break;
             }
         }
-        self.try_move(&splitting.z, 0);
         Ok(())
     }
 
-    /// The move after which the model's gradient is a subgradient of the penalty, to within
-    /// `tolerance`. It may be too fine to be added to the point.
-    pub fn exact_move(
-        &self,
-        tolerance: f64,
+    /// Moves to the point that `splitting` has found, or to the minimum on its face, if that is
+    /// better. In a stiff direction the face is right long before the point is.
+    fn adopt(
+        &mut self,
+        splitting: &Splitting<'_>,
         control: &Control<'_>,
-    ) -> Result<Option<Vec<f64>>, SolveError> {
+    ) -> Result<bool, SolveError> {
+        if !dot(&splitting.point, &splitting.point).is_finite() {
+            return Ok(false);
+        }
+        self.model.move_to(self.t, &splitting.point);
+        if let Some(face) = self.norm.face(self.t) {
+            self.step_on(&face, control)?;
+        }
+        let back: Vec<f64> = splitting.t.iter().zip(&*self.t).map(|(start, t)| start - t).collect();
+        let along = self.model.along(&back);
+        let is_worse = !along.0.is_finite() || self.better_point(along, &back, 1.0).is_some();
+        if is_worse {
+            self.model.move_to(self.t, &splitting.t);
+        }
+        Ok(!is_worse)
+    }
+
+    /// The move after which the model's gradient is a subgradient of the penalty. It may be too
+    /// fine to be added to the point.
+    pub fn exact_move(&self, control: &Control<'_>) -> Result<Option<Vec<f64>>, SolveError> {
         let Some(mut splitting) = Splitting::new(self, control)? else { return Ok(None) };
-        for _ in 0..MAX_ROUNDS / CHECK_EVERY {
-            control.report(Progress::Working)?;
-            if splitting.run(self) <= tolerance.max(10.0 * f64::EPSILON) {
+        for round in 0..MAX_ROUNDS {
+            if splitting.round(round, control)? == 0.0 {
                 break;
             }
         }

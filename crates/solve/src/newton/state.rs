@@ -10,8 +10,13 @@ use super::gap::Gap;
 use super::memory::Memory;
 use super::risk::{Risk, Rows};
 use super::tangent::Tangent;
+use super::trail::{Stop, Trail};
 use super::unpenalized::Unpenalized;
+use crate::linalg::{dot, fold};
 use crate::{Coefficients, Control, Problem, Solution, SolveError, Status};
+
+/// Slopes that differ by this share differ by rounding alone, and have one gradient.
+const SAME_SLOPES: f64 = 1e-13;
 
 pub(super) struct State<'a> {
     pub problem: &'a Problem<'a>,
@@ -31,6 +36,8 @@ pub(super) struct State<'a> {
     /// Whether the last step raised margins along free directions and lowered none.
     pub receding: bool,
     pub null_objective: OnceCell<f64>,
+    /// The version of the tangent whose exact gradient on all columns is in the memory, if any.
+    pub remembered: Option<usize>,
 }
 
 impl<'a> State<'a> {
@@ -44,7 +51,7 @@ impl<'a> State<'a> {
         let norm = if problem.lambda > 0.0 { problem.norm } else { &Unpenalized };
         let null_space = if problem.ridge > 0.0 { Vectors::default() } else { norm.null_space(p) };
         if start.is_none() {
-            (memory.trail, memory.on_path) = (Vec::new(), false);
+            memory.trail = Trail::default();
         }
         let mut state = Self {
             problem,
@@ -61,25 +68,48 @@ impl<'a> State<'a> {
             iterations: 0,
             receding: false,
             null_objective: OnceCell::new(),
+            remembered: None,
         };
+        let begin = start.map(|start| state.memory.trail.begin(start, problem.lambda, norm));
+        let Stop { point, predictions, slopes, gradient } = begin.unwrap_or_default();
         // A start that overflows is no fault of the data.
-        let start = start.map(|start| state.memory.extrapolate(start, problem.lambda));
-        if !start.is_some_and(|start| state.begin_at(start)) {
-            state.begin_at(Coefficients { slopes: vec![0.0; p], intercept: state.risk.centre });
+        if start.is_none() || !state.begin_at(point, predictions) {
+            state.begin_at(
+                Coefficients { slopes: vec![0.0; p], intercept: state.risk.centre },
+                Vec::new(),
+            );
+        }
+        let multipliers = std::mem::take(&mut state.memory.multipliers);
+        if start.is_some() && state.risk.is_smoothed() {
+            state.risk.resume(&state.rows.predictions, multipliers);
+            state.risk.evaluate(&mut state.rows);
         }
         state.linearize()?;
+        if !gradient.is_empty() {
+            let error = fold([&slopes, &state.tangent.slopes], |[a, b]| (a - b) * (a - b));
+            if error <= SAME_SLOPES * SAME_SLOPES * dot(&slopes, &slopes) && error.is_finite() {
+                (state.memory.gradient, state.remembered) = (gradient, Some(state.version));
+            }
+        }
         Ok(state)
     }
 
-    /// Returns whether the risk is finite there.
-    fn begin_at(&mut self, point: Coefficients) -> bool {
+    /// Takes the `predictions` if they cover the rows. Returns whether the risk is finite there.
+    fn begin_at(&mut self, point: Coefficients, predictions: Vec<f64>) -> bool {
+        let is_known = predictions.len() == self.risk.weights.len()
+            && fold(
+                [&predictions, &self.risk.weights],
+                |[u, w]| if w > 0.0 { u * 0.0 } else { 0.0 },
+            ) == 0.0
+            && (self.problem.intercept || point.intercept == 0.0);
         self.point = point;
         if !self.problem.intercept {
             self.point.intercept = 0.0;
         }
-        self.rows.predictions = self.point.predict(self.problem.design);
+        self.rows.predictions =
+            if is_known { predictions } else { self.point.predict(self.problem.design) };
         self.risk.evaluate(&mut self.rows);
-        crate::linalg::dot(&self.risk.weights, &self.rows.values).is_finite()
+        dot(&self.risk.weights, &self.rows.values).is_finite()
     }
 
     /// Brings the tangent up to date with the rows.
@@ -97,7 +127,7 @@ impl<'a> State<'a> {
     /// `lambda norm(t) + ridge / 2 |t|^2`.
     pub fn penalty(&self, norm: &dyn Norm, t: &[f64]) -> f64 {
         let ridge = self.problem.ridge;
-        self.problem.lambda * norm.value(t) + crate::linalg::fold([t], |[t]| 0.5 * ridge * t * t)
+        self.problem.lambda * norm.value(t) + fold([t], |[t]| 0.5 * ridge * t * t)
     }
 
     /// Whether the loss would fall for ever along free directions.
@@ -124,7 +154,20 @@ impl<'a> State<'a> {
             status
         };
         self.memory.curvatures = self.tangent.curvatures;
-        self.memory.trail.push((self.problem.lambda, self.point.clone()));
+        self.memory.multipliers = self.risk.multipliers(&self.rows);
+        let mut stop = Stop {
+            point: self.point.clone(),
+            predictions: self.rows.predictions,
+            ..Stop::default()
+        };
+        for (u, &w) in stop.predictions.iter_mut().zip(&self.risk.weights) {
+            *u = if w > 0.0 { *u } else { f64::NAN };
+        }
+        // Under any other loss, the slopes of the next solve are no combination of these.
+        if self.problem.loss.is_quadratic() && self.remembered == Some(self.version) {
+            (stop.slopes, stop.gradient) = (self.tangent.slopes, self.memory.gradient.clone());
+        }
+        self.memory.trail.push(self.problem.lambda, stop);
         Solution {
             coefficients: self.point,
             objective: gap.objective,

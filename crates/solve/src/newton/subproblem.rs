@@ -5,13 +5,18 @@
 
 use momfit_norm::{Norm, Quadratic};
 
-use super::accelerate::{Anderson, Momentum};
-use super::hessian::MAX_COLUMNS;
+use super::anderson::Anderson;
+
 use super::model::Model;
+use super::momentum::Momentum;
 use crate::{Control, Progress, SolveError};
 
 /// The most passes before the model is renewed and the gap checked.
 const MAX_PASSES: usize = 1000;
+
+/// After this many sweeps the coefficients that are 0 are skipped, but for one sweep in this many.
+const FIRST_AWAKE: usize = 2;
+const WAKE_EVERY: usize = 4;
 
 /// The passes over which the rate of convergence is judged.
 const RATE_WINDOW: usize = 3;
@@ -21,10 +26,13 @@ const SETTLING: f64 = 0.5;
 
 /// After this many setbacks a Newton step is tried at any rate, and after this many, splitting.
 const NEWTON_SETBACKS: usize = 1;
-const SPLITTING_SETBACKS: usize = 3;
+pub(super) const SPLITTING_SETBACKS: usize = 3;
 
 /// Splitting also takes over after this many passes, if they have cost more than its factors.
 const SPLITTING_PASSES: usize = 100;
+
+/// It goes first, for a norm without sweeps, if the curvatures of two columns differ by this factor.
+const LOPSIDED: f64 = 1e8;
 
 /// The work between two chances to cancel: a few milliseconds.
 const REPORT_COST: f64 = 1e7;
@@ -46,13 +54,16 @@ pub(super) struct Effort {
     pub budget: f64,
     /// The steps in a row that gained little, though their passes may have seemed to do.
     pub setbacks: usize,
+    /// The most columns of a matrix that may be factored.
+    pub most_columns: usize,
 }
 
 impl Subproblem<'_, '_> {
     /// Returns the work done.
     pub fn solve(&mut self, effort: Effort, control: &Control<'_>) -> Result<f64, SolveError> {
         let pass_cost = self.model.sweep_cost();
-        let (mut anderson, mut momentum) = (Anderson::default(), None::<Momentum>);
+        let (mut anderson, mut momentum) = (Anderson::new(self), None::<Momentum>);
+        let can_sleep = self.norm.restrict(&[]).is_some();
         let (mut goal, mut work, mut reported) = (0.0, 0.0, 0.0);
         let (mut sizes, mut face_cost, mut insist) =
             (Vec::new(), 0.0, effort.setbacks >= NEWTON_SETBACKS);
@@ -62,14 +73,30 @@ impl Subproblem<'_, '_> {
         }
         for pass in 0..MAX_PASSES {
             let before = self.t.to_vec();
+            let rests = can_sleep
+                && momentum.is_none()
+                && pass >= FIRST_AWAKE
+                && !pass.is_multiple_of(WAKE_EVERY);
+            let awake = if rests { self.model.sleep(self.t) } else { 1.0 };
             let swept = momentum.is_none() && self.norm.sweep(self.model, self.t, self.lambda);
+            self.model.wake();
+            if !swept
+                && pass == 0
+                && effort.setbacks < SPLITTING_SETBACKS
+                && effort.budget > 0.0
+                && self.t.len() <= effort.most_columns
+                && self.is_lopsided()
+            {
+                self.split(effort.reduction, control)?;
+                insist = true;
+            }
             let size = match swept {
                 true => self.distance(&before),
                 false => {
                     momentum.get_or_insert_with(|| Momentum::new(self.model, self.t)).step(self)
                 }
             };
-            work += pass_cost;
+            work += awake * pass_cost;
             if pass == 0 {
                 goal = effort.reduction * size;
             }
@@ -82,7 +109,10 @@ impl Subproblem<'_, '_> {
             if (reached && !insist) || work >= effort.budget {
                 return Ok(work);
             }
-            if pass >= SPLITTING_PASSES && work >= splitting_cost && self.t.len() <= MAX_COLUMNS {
+            if pass >= SPLITTING_PASSES
+                && work >= splitting_cost
+                && self.t.len() <= effort.most_columns
+            {
                 self.split(effort.reduction, control)?;
                 // One more pass restores the exact zeros and ties of the prox.
                 return Ok(2.0 * work
@@ -100,13 +130,14 @@ impl Subproblem<'_, '_> {
             };
             let forced = std::mem::take(&mut insist);
             if forced || worthwhile(face_cost) {
-                let face = self.norm.face(self.t).filter(|face| face.basis.len() <= MAX_COLUMNS);
+                let face =
+                    self.norm.face(self.t).filter(|face| face.basis.len() <= effort.most_columns);
                 face_cost =
                     face.as_ref().map_or(f64::INFINITY, |face| self.face_cost(face.basis.len()));
                 if let Some(face) = face.filter(|_| forced || worthwhile(face_cost)) {
                     work += face_cost;
                     if self.step_on(&face, control)? {
-                        anderson = Anderson::default();
+                        anderson.forget();
                         momentum
                             .iter_mut()
                             .for_each(|momentum| momentum.restart(self.model, self.t));
@@ -122,6 +153,14 @@ impl Subproblem<'_, '_> {
         Ok(work)
     }
 
+    /// Whether one step length cannot serve all columns.
+    fn is_lopsided(&self) -> bool {
+        let curvatures = (0..self.t.len()).map(|j| self.model.curvature(j)).filter(|&c| c > 0.0);
+        let (least, most) =
+            curvatures.fold((f64::INFINITY, 0.0), |(least, most), c| (c.min(least), c.max(most)));
+        most > LOPSIDED * least
+    }
+
     /// The length of the move from `before`, in a measure that no column's scale changes.
     fn distance(&self, before: &[f64]) -> f64 {
         let square =
@@ -131,22 +170,33 @@ impl Subproblem<'_, '_> {
 
     /// Moves along `direction`, halved up to `halvings` times until that lowers the objective.
     pub fn try_move(&mut self, direction: &[f64], halvings: i32) -> bool {
-        let (slope, curvature) = self.model.along(direction);
-        let penalty = self.lambda * self.norm.value(self.t);
-        for length in (0..=halvings).map(|k| 0.5_f64.powi(k)) {
-            let next: Vec<f64> =
-                self.t.iter().zip(direction).map(|(t, d)| t + length * d).collect();
-            let change = length * (slope + 0.5 * length * curvature)
-                + self.lambda * self.norm.value(&next)
-                - penalty;
-            // Near the minimum the gain is below the rounding of the penalty, but the move is sound.
-            if change <= 8.0 * f64::EPSILON * penalty {
-                self.model.move_to(self.t, &next);
-                return true;
-            }
-        }
-        false
+        let along = self.model.along(direction);
+        let next =
+            (0..=halvings).find_map(|k| self.better_point(along, direction, 0.5_f64.powi(k)));
+        next.map(|next| self.model.move_to(self.t, &next)).is_some()
     }
+
+    /// The point at this `length` along `direction`, if its objective is lower. The model has this
+    /// slope and curvature that way.
+    pub fn better_point(
+        &self,
+        (slope, curvature): (f64, f64),
+        direction: &[f64],
+        length: f64,
+    ) -> Option<Vec<f64>> {
+        let next: Vec<f64> = self.t.iter().zip(direction).map(|(t, d)| t + length * d).collect();
+        let penalty = self.lambda * self.norm.value(self.t);
+        let change = length * (slope + 0.5 * length * curvature)
+            + self.lambda * self.norm.value(&next)
+            - penalty;
+        // Near the minimum the gain is below the rounding of the penalty, but the move is sound.
+        (change <= 8.0 * f64::EPSILON * penalty).then_some(next)
+    }
+}
+
+/// Whether, around `t`, the norm is made of flat pieces that end where a coefficient changes sign.
+pub(super) fn stops_at_zero(norm: &dyn Norm, t: &[f64]) -> bool {
+    norm.ignores_signs() && norm.face(t).is_some_and(|face| face.bends.is_empty())
 }
 
 /// The passes that it would take to reach `goal` at the rate of the last few.

@@ -11,7 +11,7 @@ const WARM_DAMPING: f64 = 0.1;
 const DAMPING_RANGE: (f64, f64) = (1e-12, 1.0);
 
 /// How far the curvature of a row may drift before the Gram matrix is told.
-const FIRST_SLACK: f64 = 0.3;
+const FIRST_SLACK: f64 = 0.18;
 
 /// The same, as a factor, for a row whose curvature is only damping.
 const DAMPED_SLACK: f64 = 30.0;

@@ -22,7 +22,7 @@ const LEAST_ENTRANTS: usize = 30;
 const PRUNING_ROUNDS: usize = 20;
 
 /// On wide data, a shortlist of this share of the columns is cleared before each pass over all.
-const SHORTLIST: f64 = 0.08;
+const SHORTLIST: f64 = 0.06;
 
 /// The tolerance of the first round from a cold start, which only fits the free coefficients.
 const FIRST_TOLERANCE: f64 = 0.3;
@@ -37,8 +37,14 @@ const SMOOTHED: f64 = 0.1;
 const NEEDED: f64 = 0.97;
 const AHEAD: f64 = 0.85;
 
+/// The next threshold as a share of lambda, where the gradient at the start is known.
+const KNOWN: f64 = 0.99;
+
 /// From this share of the columns on, checking a set costs nearly as much as checking them all.
 const LARGE_SET: f64 = 0.2;
+
+/// A search for a threshold goes on among fewer columns once they are this many times fewer.
+const NARROWING: usize = 8;
 
 /// The next working set, and how well to solve it.
 struct Round {
@@ -66,7 +72,7 @@ impl<'a> State<'a> {
             let ended = self.descend(&mut working, tolerance, hopeful)?;
             let status = ended.as_ref().map(|&(_, status)| status);
             if let Some(ended) = ended.filter(|_| working.is_all()) {
-                all.gradient = working.gradient;
+                all = working;
                 break ended;
             }
             rounds += 1;
@@ -110,6 +116,7 @@ impl<'a> State<'a> {
                 }
             }
         };
+        self.remembered = all.is_current(self.version).then_some(self.version);
         (self.memory.gradient, self.memory.lambda) = (all.gradient, self.problem.lambda);
         Ok(ended)
     }
@@ -118,23 +125,34 @@ impl<'a> State<'a> {
     fn first_round(&mut self, all: &mut Scope<'_>, warm: bool) -> Round {
         let (ids, tolerance) = (self.required(), self.control.tolerance);
         let last = std::mem::take(&mut self.memory.gradient);
-        if !warm || last.is_empty() || self.norm.restrict(&[]).is_none() {
+        if !warm || last.is_empty() {
             return Round { ids, tolerance: tolerance.max(FIRST_TOLERANCE) };
         }
-        // The gradient is expected to move about as far as lambda has.
+        all.assume(last, self.remembered);
+        if self.norm.restrict(&[]).is_none() {
+            return Round { ids, tolerance };
+        }
+        // An old gradient is expected to move about as far as lambda has.
         let lambda = self.problem.lambda;
-        let expected = (2.0 * lambda - self.memory.lambda).clamp(0.5 * lambda, lambda);
-        all.gradient = last;
+        let expected = match self.remembered {
+            Some(_) => KNOWN * lambda,
+            None => (2.0 * lambda - self.memory.lambda).clamp(0.5 * lambda, lambda),
+        };
         let guess = |margin: f64| {
             let high = self.memory.lambda.max(lambda);
             union(&ids, &entrants(all, &ids, margin * expected, high, self.room()))
         };
+        if self.memory.trail.is_empty() {
+            // The gradient is that of a sample, and so too rough to solve its set well.
+            return Round { ids: guess(AHEAD), tolerance: tolerance.max(GROWING) };
+        }
         // A Gram matrix is cheapest to use as it is, and next cheapest to grow in large steps.
-        let (needed, held) = (guess(NEEDED), union(self.memory.gram.held(), &[]));
-        let reusable = self.memory.rent == 0.0 && held.len() <= 2 * needed.len() + LEAST_ENTRANTS;
+        let (needed, held) = (guess(NEEDED), union(self.memory.hessians.gram.held(), &[]));
+        let reusable =
+            self.memory.hessians.rent == 0.0 && held.len() <= 2 * needed.len() + LEAST_ENTRANTS;
         let ids = match reusable {
             true if union(&held, &needed).len() == held.len() => held,
-            true => guess(AHEAD),
+            true => union(&held, &guess(AHEAD)),
             false => needed,
         };
         Round { ids, tolerance }
@@ -198,7 +216,7 @@ fn outside(scope: &Scope<'_>, held: &[usize], threshold: f64) -> Vec<usize> {
     let mut kept = scope.gradient.clone();
     scope.norm().prox(&mut kept, threshold);
     held.iter().filter_map(|&id| scope.place(id)).for_each(|k| kept[k] = 0.0);
-    kept.into_iter().zip(&scope.ids).filter(|&(x, _)| x != 0.0).map(|(_, &id)| id).collect()
+    support(&kept).into_iter().map(|k| scope.ids[k]).collect()
 }
 
 /// The columns outside `held` that the threshold `low` admits or, if they are well over `room`,
@@ -210,13 +228,17 @@ fn entrants(
     mut high: f64,
     room: usize,
 ) -> Vec<usize> {
-    let mut found = outside(among, held, low);
+    let (mut found, mut narrowed) = (outside(among, held, low), None);
     for _ in 0..20 {
         if 2 * found.len() <= 3 * room {
             break;
         }
+        // A higher threshold admits no column that this one does not.
+        if NARROWING * (held.len() + found.len()) < narrowed.as_ref().unwrap_or(among).ids.len() {
+            narrowed = Some(among.narrow(union(held, &found)));
+        }
         let middle = 0.5 * (low + high);
-        let fewer = outside(among, held, middle);
+        let fewer = outside(narrowed.as_ref().unwrap_or(among), held, middle);
         if 3 * fewer.len() < 2 * room { high = middle } else { (low, found) = (middle, fewer) }
     }
     found

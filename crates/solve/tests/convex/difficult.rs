@@ -7,23 +7,12 @@ use crate::common::{Data, assert_close, losses, norms, solve};
 
 /// Solves every pair on `data` after `adjust`, and lists those that do not converge.
 fn assert_all_converge(data: &Data, adjust: impl Fn(&mut Problem<'_>)) {
-    assert_converge(data, |_| true, adjust);
-}
-
-fn assert_converge(
-    data: &Data,
-    covers: impl Fn(&Problem<'_>) -> bool,
-    adjust: impl Fn(&mut Problem<'_>),
-) {
     let design = Dense::new(data.x.as_ref());
     let mut failures = Vec::new();
     for (loss_name, loss) in losses() {
         for (norm_name, norm) in norms(data.x.ncols()) {
             let mut problem = Problem::new(&design, data.targets(&*loss), &*loss, &*norm, 0.03);
             adjust(&mut problem);
-            if !covers(&problem) {
-                continue;
-            }
             let (solution, name) = (solve(&problem), format!("{loss_name} {norm_name}"));
             if !solution.converged() {
                 let gap = solution.dual_gap / solution.objective;
@@ -68,8 +57,8 @@ fn one_huge_row() {
 }
 
 /// Columns scaled from `10^-digits` to `10^digits`.
-fn of_scales(digits: f64) -> Data {
-    let mut data = Data::new(60, 8, 5);
+fn of_scales(digits: f64, seed: u64) -> Data {
+    let mut data = Data::new(60, 8, seed);
     for (j, share) in [-1.0, 1.0, 0.0, 0.5, -0.5, 0.75, -0.25, 0.25].into_iter().enumerate() {
         data.x.col_mut(j).iter_mut().for_each(|x| *x *= 10.0_f64.powf(share * digits));
     }
@@ -78,11 +67,9 @@ fn of_scales(digits: f64) -> Data {
 
 #[test]
 fn columns_of_very_different_scales() {
-    assert_all_converge(&of_scales(4.0), |_| {});
-    // A norm that mixes coefficients 16 digits apart has no digit left to place a kink with.
-    let has_digits =
-        |problem: &Problem<'_>| problem.loss.is_smooth() || !problem.norm.shares_scale();
-    assert_converge(&of_scales(8.0), has_digits, |_| {});
+    for (digits, seed) in [(4.0, 5), (8.0, 5), (8.0, 6), (8.0, 7)] {
+        assert_all_converge(&of_scales(digits, seed), |_| {});
+    }
 }
 
 #[test]

@@ -1,184 +1,278 @@
-//! A Hessian that is applied through a single-precision copy of dense columns.
+//! A Hessian that is applied through single-precision [`Copies`] of the columns.
 //!
-//! The copy is centred, weighted and of unit length, so a sweep reads half the bytes and does a
-//! third of the arithmetic. Five good digits are plenty for one Newton step.
+//! The copies are weighted, so a sweep reads half the bytes and does a third of the arithmetic.
+//! Five good digits are plenty for one Newton step.
 
-use std::array::from_fn;
+use std::cell::{Cell, RefCell};
 
 use momfit_norm::Vectors;
 
-use super::super::scope::Scope;
-use super::super::tangent::Tangent;
-use super::{Blocks, ByColumns, Hessian, cost};
-use crate::linalg::{Square, add_several, simd, single_dots};
-use crate::{Column, Control, SolveError};
+use super::copies::Copied;
+use super::{Blocks, ByColumns, Copies, Hessian, Imaged, Request, cost};
+use crate::linalg::{Scattered, Square, add_several, add_then_dot, single_dots};
+use crate::{Control, SolveError};
 
-/// The most entries of a copy: 64 MB.
-const MAX_ENTRIES: usize = 1 << 24;
-
-/// How many columns share one pass over a vector.
+/// How many dense columns share one pass over a vector.
 const BATCH: usize = 4;
 
-/// The entries of a cache line, to which columns are padded.
-const LINE: usize = 16;
-
 pub struct Packed<'a> {
-    source: ByColumns<'a>,
-    copy: Singles<'a>,
-    /// The length of each weighted column.
-    lengths: Vec<f64>,
+    request: Request<'a>,
+    copies: &'a Copies,
+    blocks: &'a mut Blocks,
+    spreads: Vec<f64>,
     /// The size of a likely move. Counting in it keeps any data within the range of an `f32`.
     unit: f64,
-    moved: Vec<f32>,
+    /// The copies times the moves so far, and the mean of that.
+    moved: RefCell<Vec<f32>>,
+    moved_mean: f64,
+    /// A move of a dense column that is not yet in `moved`. It shares a pass with the next product.
+    pending: Cell<Option<(usize, f32)>>,
+    /// Zeros between calls.
+    scratch: Vec<f32>,
 }
 
-#[derive(Clone, Copy)]
-struct Singles<'a> {
-    entries: &'a [f32],
-    /// The rows, padded with zeros to whole vectors.
-    height: usize,
-}
-
-impl<'a> Singles<'a> {
-    fn column(self, j: usize) -> &'a [f32] {
-        &self.entries[j * self.height..][..self.height]
+impl Copies {
+    fn dense_of(&self, copy: &Copied) -> &[f32] {
+        &self.dense[copy.span.clone()]
     }
 
-    /// Writes `factor(j)` times the product of each column `j` of `indices` with `v`.
-    fn dots(self, indices: &[usize], v: &[f32], factor: impl Fn(usize) -> f64, out: &mut [f64]) {
-        let (batches, rest) = indices.as_chunks::<BATCH>();
-        let batches =
-            batches.iter().flat_map(|batch| single_dots(batch.map(|j| self.column(j)), v));
-        let dots = batches.chain(rest.iter().flat_map(|&j| single_dots([self.column(j)], v)));
-        out.iter_mut().zip(indices).zip(dots).for_each(|((out, &j), dot)| *out = factor(j) * dot);
-    }
-
-    fn add_to(self, out: &mut [f32], terms: impl Iterator<Item = (usize, f32)>) {
-        let terms: Vec<(usize, f32)> = terms.filter(|&(_, factor)| factor != 0.0).collect();
-        let (batches, rest) = terms.as_chunks::<BATCH>();
-        for batch in batches {
-            add_several::<_, BATCH>(
-                out,
-                from_fn(|k| batch[k].1),
-                from_fn(|k| self.column(batch[k].0)),
-            );
+    #[inline]
+    fn dot(&self, copy: &Copied, v: &[f32]) -> f64 {
+        match copy.is_dense {
+            true => single_dots([self.dense_of(copy)], &v[..copy.span.len()])[0],
+            false => Scattered::dot(&self.sparse[copy.span.clone()], v),
         }
-        rest.iter().for_each(|&(j, factor)| add_several(out, [factor], [self.column(j)]));
+    }
+
+    #[inline]
+    fn add(&self, copy: &Copied, v: &mut [f32], factor: f32) {
+        match copy.is_dense {
+            true => add_several(&mut v[..copy.span.len()], [factor], [self.dense_of(copy)]),
+            false => Scattered::add_to(&self.sparse[copy.span.clone()], v, factor),
+        }
+    }
+
+    fn batch(&self, indices: &[usize]) -> Option<[&[f32]; BATCH]> {
+        let copies = <[usize; BATCH]>::try_from(indices).ok()?.map(|j| &self.columns[j]);
+        copies.iter().all(|copy| copy.is_dense).then(|| copies.map(|copy| self.dense_of(copy)))
+    }
+
+    /// Writes the product of each of the copies at `indices` with `v`.
+    fn dots(&self, indices: &[usize], v: &[f32], out: &mut [f64]) {
+        for (indices, out) in indices.chunks(BATCH).zip(out.chunks_mut(BATCH)) {
+            match self.batch(indices) {
+                Some(batch) => out.copy_from_slice(&single_dots(batch, &v[..batch[0].len()])),
+                None => out
+                    .iter_mut()
+                    .zip(indices)
+                    .for_each(|(out, &j)| *out = self.dot(&self.columns[j], v)),
+            }
+        }
+    }
+
+    /// Adds the columns at `indices` times `values / unit` to `v`. Returns the mean of that.
+    fn add_all(&self, v: &mut [f32], indices: &[usize], values: &[f64], unit: f64) -> f64 {
+        let (mut held, mut factors, mut count, mut mean) = ([0; BATCH], [0.0; BATCH], 0, 0.0);
+        let per_unit = unit.recip();
+        for (&j, value) in indices.iter().zip(values).filter(|&(_, &value)| value != 0.0) {
+            let (copy, factor) = (&self.columns[j], value * self.columns[j].factor * per_unit);
+            mean += copy.mean * factor;
+            if !copy.is_dense {
+                self.add(copy, v, factor as f32);
+                continue;
+            }
+            (held[count], factors[count], count) = (j, factor as f32, (count + 1) % BATCH);
+            if count == 0 {
+                add_several(
+                    &mut v[..copy.span.len()],
+                    factors,
+                    held.map(|j| self.dense_of(&self.columns[j])),
+                );
+            }
+        }
+        (0..count).for_each(|k| self.add(&self.columns[held[k]], v, factors[k]));
+        mean
+    }
+
+    /// Takes the entries of `v` in the rows of a copy, and leaves zeros. Returns their sum of squares.
+    fn drain(&self, copy: &Copied, v: &mut [f32]) -> f64 {
+        if copy.is_dense {
+            let squares = single_dots([v], v)[0];
+            v.fill(0.0);
+            return squares;
+        }
+        let rows = self.sparse[copy.span.clone()].iter().flat_map(|group| group.rows);
+        rows.map(|i| f64::from(std::mem::take(&mut v[i as usize])).powi(2)).sum()
     }
 }
 
 impl<'a> Packed<'a> {
-    /// The cost of the copy and of a sweep, in passes over the columns.
-    pub const SETUP_PASSES: f64 = 3.0;
-    pub const SWEEP_PASSES: f64 = 0.9;
+    /// The cost of the copies and of a sweep, in passes over the columns.
+    pub const SETUP_PASSES: f64 = 2.0;
+    pub const SWEEP_PASSES: f64 = 0.8;
 
     /// The finest reduction of a subproblem that the rounding allows.
     pub const LEAST_REDUCTION: f64 = 1e-4;
 
-    pub fn suits(columns: &[Column<'_>], rows: usize) -> bool {
-        rows * columns.len() <= MAX_ENTRIES
-            && columns.iter().all(|column| column.as_dense().is_some())
+    /// The Hessian of `request`, whose `copies` are up to date.
+    pub fn new(
+        request: Request<'a>,
+        copies: &'a Copies,
+        blocks: &'a mut Blocks,
+        gradient: &[f64],
+    ) -> Self {
+        let spreads: Vec<f64> = copies.columns.iter().map(|copy| copy.spread).collect();
+        let varying = gradient.iter().zip(&spreads).filter(|&(_, &spread)| spread > 0.0);
+        let unit = varying.map(|(g, spread)| g.abs() / spread.sqrt()).fold(0.0, f64::max);
+        // The padding of sparse columns points at one row more.
+        let length = match copies.sparse.is_empty() {
+            true => copies.height(),
+            false => (request.weights.len() + 1).next_power_of_two().max(copies.height()),
+        };
+        Self {
+            request,
+            copies,
+            blocks,
+            spreads,
+            unit: if unit.is_normal() { unit } else { 1.0 },
+            moved: RefCell::new(vec![0.0; length]),
+            moved_mean: 0.0,
+            pending: Cell::new(None),
+            scratch: Vec::new(),
+        }
     }
 
-    /// Copies the columns of `scope`, which it [`suits`](Self::suits), into `store`.
-    pub(in super::super) fn new(
-        scope: &'a Scope<'a>,
-        tangent: &'a Tangent,
-        centred: bool,
-        blocks: &'a mut Blocks,
-        store: &'a mut Vec<f32>,
-    ) -> Result<Self, SolveError> {
-        let height = tangent.curvatures.len().next_multiple_of(LINE);
-        store.resize(store.len().max(height * scope.ids.len()), 0.0);
-        let roots: Vec<f64> = tangent.curvatures.iter().map(|w| w.sqrt()).collect();
-        let inverse = |length: f64| if length > 0.0 { length.recip() } else { 0.0 };
-        // Each column is copied while its moments have it in the cache.
-        let copy = |j: usize, mean: f64, spread: f64| {
-            let (out, column) =
-                (&mut store[j * height..], scope.columns[j].as_dense().unwrap_or_default());
-            let (scale, roots) = (inverse(spread.sqrt()), &roots[..]);
-            simd(
-                #[inline(always)]
-                move || {
-                    for ((out, x), root) in out.iter_mut().zip(column).zip(roots) {
-                        *out = ((x - mean) * root * scale) as f32;
-                    }
-                },
-            );
-        };
-        let source = ByColumns::showing(scope, tangent, centred, blocks, copy)?;
-        let lengths: Vec<f64> = source.spreads.iter().map(|spread| spread.sqrt()).collect();
-        let unit = (0..lengths.len())
-            .map(|j| scope.gradient[j].abs() * inverse(lengths[j]))
-            .fold(0.0, f64::max);
-        let unit = if unit.is_normal() { unit } else { 1.0 };
-        Ok(Self {
-            source,
-            copy: Singles { entries: store, height },
-            lengths,
-            unit,
-            moved: vec![0.0; height],
-        })
+    fn settle(&self) {
+        if let Some((j, factor)) = self.pending.take() {
+            self.copies.add(&self.copies.columns[j], &mut self.moved.borrow_mut(), factor);
+        }
+    }
+
+    fn centred(&self, copy: &Copied, dot: f64) -> f64 {
+        (dot - copy.mean * self.moved_mean) * copy.factor * self.unit
     }
 }
 
 impl Hessian for Packed<'_> {
     fn spread(&self, j: usize) -> f64 {
-        self.source.spread(j)
+        self.spreads[j]
     }
 
     fn product(&self, j: usize) -> f64 {
-        single_dots([self.copy.column(j)], &self.moved)[0] * self.lengths[j] * self.unit
+        let (copies, copy) = (self.copies, &self.copies.columns[j]);
+        if let Some((added, factor)) = self.pending.get().filter(|_| copy.is_dense) {
+            self.pending.set(None);
+            let (moved, added) =
+                (&mut self.moved.borrow_mut(), copies.dense_of(&copies.columns[added]));
+            return self.centred(copy, add_then_dot(moved, factor, added, copies.dense_of(copy)));
+        }
+        self.settle();
+        self.centred(copy, copies.dot(copy, &self.moved.borrow()))
     }
 
     fn products(&self, indices: &[usize], out: &mut [f64]) {
-        self.copy.dots(indices, &self.moved, |j| self.lengths[j] * self.unit, out);
+        self.settle();
+        self.copies.dots(indices, &self.moved.borrow(), out);
+        out.iter_mut()
+            .zip(indices)
+            .for_each(|(out, &j)| *out = self.centred(&self.copies.columns[j], *out));
     }
 
     fn advance(&mut self, j: usize, change: f64) {
-        add_several(
-            &mut self.moved,
-            [(change * self.lengths[j] / self.unit) as f32],
-            [self.copy.column(j)],
-        );
+        let copy = &self.copies.columns[j];
+        let factor = change * (copy.factor / self.unit);
+        self.moved_mean += copy.mean * factor;
+        if copy.is_dense {
+            self.settle();
+            self.pending.set(Some((j, factor as f32)));
+        } else {
+            self.copies.add(copy, self.moved.get_mut(), factor as f32);
+        }
     }
 
     fn advance_all(&mut self, indices: &[usize], changes: &[f64]) {
-        let term =
-            |(&j, change): (&usize, &f64)| (j, (change * self.lengths[j] / self.unit) as f32);
-        self.copy.add_to(&mut self.moved, indices.iter().zip(changes).map(term));
+        self.moved_mean += self.copies.add_all(self.moved.get_mut(), indices, changes, self.unit);
     }
 
     fn curvature_along(&mut self, indices: &[usize], values: &[f64]) -> f64 {
-        let terms = || indices.iter().zip(values).map(|(&j, value)| (j, value * self.lengths[j]));
-        let size = terms().map(|(_, factor)| factor.abs()).fold(f64::MIN_POSITIVE, f64::max);
-        let mut image = vec![0.0; self.copy.height];
-        self.copy.add_to(&mut image, terms().map(|(j, factor)| (j, (factor / size) as f32)));
-        single_dots([&image], &image)[0] * size * size
+        let sizes =
+            indices.iter().zip(values).map(|(&j, value)| value.abs() * self.spreads[j].sqrt());
+        let (size, copies) = (sizes.fold(f64::MIN_POSITIVE, f64::max), self.copies);
+        self.scratch.resize(self.moved.get_mut().len(), 0.0);
+        let mean = copies.add_all(&mut self.scratch, indices, values, size);
+        let used = indices.iter().map(|&j| &copies.columns[j]);
+        let squares = match used.clone().find(|copy| copy.is_dense) {
+            Some(copy) => copies.drain(copy, &mut self.scratch),
+            None => used.map(|copy| copies.drain(copy, &mut self.scratch)).sum(),
+        };
+        (squares - mean * mean) * size * size
     }
 
     fn block(&mut self, indices: &[usize], out: &mut [f64]) {
+        let (copies, length) = (self.copies, self.moved.get_mut().len());
         let above_diagonal = |k: usize, out: &mut [f64]| {
-            let factor = |i: usize| self.lengths[i] * self.lengths[indices[k]];
-            self.copy.dots(&indices[..k], self.copy.column(indices[k]), factor, out);
+            let (copy, earlier) = (&copies.columns[indices[k]], &indices[..k]);
+            if copies.sparse.is_empty() {
+                copies.dots(earlier, copies.dense_of(copy), out);
+            } else {
+                self.scratch.resize(length, 0.0);
+                copies.add(copy, &mut self.scratch, 1.0);
+                copies.dots(earlier, &self.scratch, out);
+                copies.drain(copy, &mut self.scratch);
+            }
+            for (out, other) in out.iter_mut().zip(earlier.iter().map(|&i| &copies.columns[i])) {
+                *out = (*out - other.mean * copy.mean) * other.factor * copy.factor;
+            }
         };
-        out.copy_from_slice(self.source.blocks.get(
+        out.copy_from_slice(self.blocks.get(
             indices,
-            self.source.ids,
-            &self.source.spreads,
+            self.request.ids,
+            &self.spreads,
             above_diagonal,
         ));
     }
 
     fn reduce(&self, basis: &Vectors, control: &Control<'_>) -> Result<Square, SolveError> {
-        self.source.reduce(basis, control)
+        ByColumns::reduced(self.request, basis, control)
     }
 
     fn reduce_cost(&self, k: usize) -> f64 {
-        self.source.reduce_cost(k)
+        cost::reducing(self.request, k)
     }
 
     fn sweep_cost(&self) -> f64 {
-        Self::SWEEP_PASSES * cost::pass(self.source.columns)
+        Self::SWEEP_PASSES * cost::pass(self.request.columns)
+    }
+
+    fn imaged(&mut self) -> Option<&mut dyn Imaged> {
+        Some(self)
+    }
+}
+
+impl Imaged for Packed<'_> {
+    fn image_size(&self) -> usize {
+        self.request.weights.len() + 1
+    }
+
+    fn image(&mut self) -> Vec<f64> {
+        self.settle();
+        let rows = &self.moved.get_mut()[..self.request.weights.len()];
+        rows.iter().map(|&x| f64::from(x)).chain([self.moved_mean]).collect()
+    }
+
+    fn set_image(&mut self, image: &[f64]) {
+        let (rows, mean) = image.split_at(self.request.weights.len());
+        self.moved.get_mut().iter_mut().zip(rows).for_each(|(out, &x)| *out = x as f32);
+        (self.moved_mean, self.pending) = (mean[0], Cell::new(None));
+    }
+
+    fn since(&mut self, earlier: &[f64], _: &[f64]) -> (f64, f64) {
+        let (now, n) = (self.image(), self.request.weights.len());
+        let (rows, mean) = ([&now[..n], &earlier[..n]], now[n] - earlier[n]);
+        let slope = crate::linalg::fold(rows, |[now, earlier]| earlier * (now - earlier));
+        let curvature =
+            crate::linalg::fold(rows, |[now, earlier]| (now - earlier) * (now - earlier));
+        let restore = |x: f64| x * self.unit * self.unit;
+        (restore(slope - earlier[n] * mean), restore(curvature - mean * mean))
     }
 }

@@ -1,7 +1,10 @@
 //! Weighted sums of columns, their squares and their products.
 
+use faer::MatMut;
+
+use super::Precision;
 use crate::design::column_dots;
-use crate::linalg::{Square, add_lower_product, simd, sum, weigh};
+use crate::linalg::{Packable, Square, add_lower_product, fits_single, pack, sum};
 use crate::{Column, Control, Progress, SolveError};
 
 /// The rows that are packed for one matrix product.
@@ -48,17 +51,52 @@ pub struct Sums {
     pub shifts: Vec<f64>,
     /// The largest value of each diagonal entry so far.
     pub peaks: Vec<f64>,
-    /// Room for the rows that are being multiplied.
-    packed: Vec<f64>,
+    /// Room for the rows that are being multiplied, and for their rounded product.
+    doubles: Vec<f64>,
+    singles: Vec<f32>,
+}
+
+/// Some rows whose weights have one sign.
+struct Chunk<'a> {
+    rows: &'a [usize],
+    /// The weights are `factor * roots^2`.
+    roots: Vec<f64>,
+    factor: f64,
+}
+
+impl Chunk<'_> {
+    /// Packs the rows of each column into `out`, and shows its first and second sum.
+    fn pack<T: Packable>(
+        &self,
+        columns: &[&[f64]],
+        shifts: &[f64],
+        out: &mut [T],
+        mut show: impl FnMut(usize, f64, f64),
+    ) {
+        let (rows, mut gathered) = (self.rows, [0.0; CHUNK]);
+        let span = rows[0]..rows[rows.len() - 1] + 1;
+        for (j, (column, out)) in columns.iter().zip(out.chunks_exact_mut(rows.len())).enumerate() {
+            let entries = if span.len() == rows.len() {
+                &column[span.clone()]
+            } else {
+                gathered.iter_mut().zip(rows).for_each(|(out, &i)| *out = column[i]);
+                &gathered[..rows.len()]
+            };
+            let (first, second) = pack(out, entries, &self.roots, shifts[j]);
+            show(j, first, second);
+        }
+    }
 }
 
 impl Sums {
-    /// Adds the terms of `weights` for the columns from `first` on, below the diagonal.
+    /// Adds the terms of `weights` for the columns from `first` on. The diagonal is exact at any
+    /// `precision`.
     pub fn add(
         &mut self,
         columns: &[Column<'_>],
         first: usize,
         weights: &[f64],
+        precision: Precision,
         control: &Control<'_>,
     ) -> Result<(), SolveError> {
         let m = columns.len();
@@ -66,9 +104,10 @@ impl Sums {
             return Ok(());
         }
         match columns.iter().map(Column::as_dense).collect::<Option<Vec<_>>>() {
-            Some(dense) => self.add_dense(&dense, first, weights, control)?,
+            Some(dense) => self.add_dense(&dense, first, weights, precision, control)?,
             None => self.add_sparse(columns, first, weights, control)?,
         }
+        self.products.mirror(first);
         (first..m).for_each(|j| self.peaks[j] = self.peaks[j].max(self.products.diagonal(j)));
         Ok(())
     }
@@ -78,30 +117,61 @@ impl Sums {
         columns: &[&[f64]],
         first: usize,
         weights: &[f64],
+        precision: Precision,
         control: &Control<'_>,
     ) -> Result<(), SolveError> {
-        let rows: Vec<usize> = (0..weights.len()).filter(|&i| weights[i] != 0.0).collect();
-        let depth = CHUNK.min(rows.len());
-        self.packed.resize(self.packed.len().max(2 * depth * columns.len()), 0.0);
-        let (plain, weighted) = self.packed.split_at_mut(depth * columns.len());
-        for rows in rows.chunks(CHUNK) {
+        let (m, new) = (columns.len(), columns.len() - first);
+        let with_sign = |sign: f64| -> Vec<usize> {
+            (0..weights.len()).filter(|&i| sign * weights[i] > 0.0).collect()
+        };
+        let (raised, lowered) = (with_sign(1.0), with_sign(-1.0));
+        let unit = raised.iter().chain(&lowered).map(|&i| weights[i].abs()).fold(0.0, f64::max);
+        let mut diagonal: Vec<f64> = (0..m).map(|j| self.products.diagonal(j)).collect();
+        let mut single = precision == Precision::Single;
+        let (rounded_size, depth) = (if single { new * m } else { 0 }, CHUNK.min(weights.len()));
+        self.singles
+            .resize(self.singles.len().max(rounded_size + usize::from(single) * depth * m), 0.0);
+        let (rounded, singles) = self.singles.split_at_mut(rounded_size);
+        rounded.fill(0.0);
+
+        for rows in raised.chunks(CHUNK).chain(lowered.chunks(CHUNK)) {
             control.report(Progress::Working)?;
-            let depth = rows.len();
-            let weights: Vec<f64> = rows.iter().map(|&i| weights[i]).collect();
-            for (j, (column, plain)) in
-                columns.iter().zip(plain.chunks_exact_mut(depth)).enumerate()
-            {
-                pack(column, rows, self.shifts[j], plain);
+            let roots = rows.iter().map(|&i| (weights[i].abs() / unit).sqrt()).collect();
+            let chunk = Chunk { rows, roots, factor: unit.copysign(weights[rows[0]]) };
+            let mut in_range = true;
+            let note = |j: usize, sum: f64, squares: f64| {
+                in_range &= fits_single(squares);
                 if j >= first {
-                    let weighted = &mut weighted[(j - first) * depth..][..depth];
-                    weigh(weighted, &weights, plain, 0.0);
-                    self.firsts[j] += sum(weighted);
+                    self.firsts[j] += chunk.factor * sum;
+                    diagonal[j] += chunk.factor * squares;
                 }
+            };
+            let size = rows.len() * m;
+            if single {
+                chunk.pack(columns, &self.shifts, &mut singles[..size], note);
+                if in_range {
+                    let out = MatMut::from_column_major_slice_mut(rounded, new, m);
+                    add_lower_product(out, &singles[..size], chunk.factor.signum() as f32);
+                    continue;
+                }
+                single = false;
+                self.doubles.resize(size, 0.0);
+                chunk.pack(columns, &self.shifts, &mut self.doubles, |_, _, _| {});
+            } else {
+                self.doubles.resize(size, 0.0);
+                chunk.pack(columns, &self.shifts, &mut self.doubles, note);
             }
-            let (left, right) =
-                (&weighted[..depth * (columns.len() - first)], &plain[..depth * columns.len()]);
-            add_lower_product(&mut self.products, first, left, right, depth);
+            add_lower_product(
+                self.products.view().submatrix_mut(first, 0, new, m),
+                &self.doubles,
+                chunk.factor,
+            );
         }
+        for (j, rounded) in rounded.chunks_exact(new).enumerate() {
+            let below = self.products.column_mut(j)[first..].iter_mut().zip(rounded);
+            below.skip(j.saturating_sub(first)).for_each(|(out, &x)| *out += unit * f64::from(x));
+        }
+        (first..m).for_each(|j| self.products.column_mut(j)[j] = diagonal[j]);
         Ok(())
     }
 
@@ -131,18 +201,13 @@ impl Sums {
         Ok(())
     }
 
+    pub fn release(&mut self) {
+        (self.doubles, self.singles) = (Vec::new(), Vec::new());
+    }
+
     /// Keeps the columns at the increasing `kept`, and appends empty ones with these shifts.
-    /// `spare` lends its memory, and gets other memory back.
-    pub fn select(&mut self, kept: &[usize], new_shifts: &[f64], spare: &mut Square) {
-        if new_shifts.is_empty() && kept.len() == self.shifts.len() {
-            return;
-        }
-        spare.reset(kept.len() + new_shifts.len());
-        for (j, &old) in kept.iter().enumerate() {
-            let (from, to) = (self.products.column(old), spare.column_mut(j));
-            to[j..].iter_mut().zip(&kept[j..]).for_each(|(to, &i)| *to = from[i]);
-        }
-        std::mem::swap(&mut self.products, spare);
+    pub fn select(&mut self, kept: &[usize], new_shifts: &[f64]) {
+        self.products.select(kept, kept.len() + new_shifts.len());
         let zeros = vec![0.0; new_shifts.len()];
         for (values, rest) in [
             (&mut self.firsts, &zeros[..]),
@@ -151,22 +216,5 @@ impl Sums {
         ] {
             *values = kept.iter().map(|&j| values[j]).chain(rest.iter().copied()).collect();
         }
-    }
-
-    /// The sum of squares of column `j` about its mean, given one over the total weight.
-    pub fn spread(&self, j: usize, share: f64) -> f64 {
-        self.products.diagonal(j) - self.firsts[j] * share * self.firsts[j]
-    }
-}
-
-fn pack(column: &[f64], rows: &[usize], shift: f64, out: &mut [f64]) {
-    let span = rows[0]..rows[rows.len() - 1] + 1;
-    if span.len() == rows.len() {
-        simd(
-            #[inline(always)]
-            move || out.iter_mut().zip(&column[span]).for_each(|(out, x)| *out = x - shift),
-        );
-    } else {
-        out.iter_mut().zip(rows).for_each(|(out, &i)| *out = column[i] - shift);
     }
 }

@@ -1,49 +1,10 @@
-//! What speeds up the first-order passes of a subproblem.
+//! The passes of a subproblem whose norm has no sweep.
 
 use momfit_norm::Quadratic;
 
 use super::model::Model;
 use super::subproblem::Subproblem;
-use crate::linalg::{Cholesky, Square, add_scaled, dot, fold};
-
-/// The sweeps that one extrapolation combines.
-const HISTORY: usize = 5;
-
-/// Anderson extrapolation: the combination of the last sweeps whose move would be the shortest.
-#[derive(Default)]
-pub(super) struct Anderson {
-    moves: Vec<Vec<f64>>,
-}
-
-impl Anderson {
-    /// Notes the sweep from `before`, and extrapolates when the history is full.
-    pub fn record(&mut self, subproblem: &mut Subproblem<'_, '_>, before: &[f64]) {
-        self.moves.push(subproblem.t.iter().zip(before).map(|(t, before)| t - before).collect());
-        if self.moves.len() < HISTORY {
-            return;
-        }
-        let moves = std::mem::take(&mut self.moves);
-        let mut products = Square::zeros(HISTORY);
-        for j in 0..HISTORY {
-            (j..HISTORY).for_each(|i| products.column_mut(j)[i] = dot(&moves[i], &moves[j]));
-        }
-        let Some(factor) = Cholesky::new(&products) else { return };
-        let mut shares = [1.0; HISTORY];
-        factor.solve(&mut shares);
-        let total: f64 = shares.iter().sum();
-        // The point after sweep k lies behind the current one by all the later moves.
-        let (mut direction, mut earlier) = (vec![0.0; before.len()], 0.0);
-        for (share, step) in shares.iter().zip(&moves) {
-            add_scaled(&mut direction, -earlier, step);
-            earlier += share / total;
-        }
-        direction
-            .iter_mut()
-            .zip(&*subproblem.t)
-            .for_each(|(d, &t)| *d = if t == 0.0 { 0.0 } else { *d });
-        subproblem.try_move(&direction, 0);
-    }
-}
+use crate::linalg::{add_scaled, fold};
 
 /// How the estimate of the largest curvature falls at each step, and grows when the curvature met
 /// is above it by more than the lenience. Restarts make up for a step that is a little long.
@@ -54,7 +15,7 @@ const LENIENCE: f64 = 1.2;
 /// After `k` steps without a restart, the momentum is `k / (k + this)`.
 const MOMENTUM_LAG: f64 = 2.0;
 
-/// Accelerated proximal gradient steps (FISTA) with restarts, for a norm that has no sweep.
+/// Accelerated proximal gradient steps (FISTA) with restarts.
 ///
 /// The gradient of a quadratic is affine, so that of the extrapolated point needs no product.
 pub(super) struct Momentum {
