@@ -1,6 +1,7 @@
 //! How trust falls as a row's score rises.
 
-use crate::Task;
+use super::verdict::Judge;
+use super::weights::FAR;
 use crate::rows::{mean, present};
 
 /// The rows beyond this score show which way the bad rows lean.
@@ -31,13 +32,15 @@ impl Fade {
 
     /// The strict fade if the doubtful rows pull the fit towards a constant. `residuals` go with
     /// `predictions`, and have this `scale`.
-    pub fn choose(task: &Task<'_>, predictions: &[f64], residuals: &[f64], scale: f64) -> Self {
+    pub fn choose(judge: &Judge<'_>, predictions: &[f64], residuals: &[f64], scale: f64) -> Self {
+        let task = &judge.task;
         let score = |i: usize| residuals[i].abs() / scale;
         let bulk = |i: usize| if score(i) < DOUBTFUL { task.weights[i] } else { 0.0 };
         let level =
             mean(task.targets.iter().copied(), &Vec::from_iter((0..residuals.len()).map(bulk)));
         let (mut count, mut excess, mut weighted) = (0.0, 0.0, 0.0);
-        for i in present(task.weights) {
+        // Far rows also fall short where a relation levels off.
+        for i in present(task.weights).into_iter().filter(|&i| judge.leverages[i] <= FAR) {
             let boldness = predictions[i] - level;
             if score(i) >= DOUBTFUL && boldness.abs() > scale {
                 let lean = -residuals[i].signum() * boldness.signum();

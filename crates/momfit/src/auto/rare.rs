@@ -19,7 +19,7 @@ use crate::{Error, OUTLIER_SCORE, Task};
 const RARE: usize = 100;
 
 /// The log of the odds at which an effect is believed, or disbelieved.
-const ODDS: f64 = 2.0;
+const ODDS: f64 = 1.0;
 
 /// The most searches. A later one finds what other effects had hidden, by sharing its rows or by
 /// making large residuals common.
@@ -33,7 +33,7 @@ pub(super) fn review(
     strength: f64,
     mut pilot: Pilot,
 ) -> Result<Pilot, Error> {
-    if !Parts::exist(task.norm) || !(task.classifies() || task.has_plain_residuals()) {
+    if !(task.classifies() || task.has_plain_residuals()) {
         return Ok(pilot);
     }
     for _ in 0..MAX_SEARCHES {
@@ -43,7 +43,12 @@ pub(super) fn review(
         let task = Task { norm: norm.as_deref().unwrap_or(task.norm), ..task };
         let start = judge.usable(product(task.weights, &pilot.verdict.trust), task.weights);
         let mut run = Run::new(judge, task, strength, Some(fit))?;
-        pilot.verdict = run.concentrate(&start)?;
+        // A norm that cannot spare a column would shrink it away again. Its rows are now trusted,
+        // so the tuning will go as far down the path as they need.
+        pilot.verdict = match Parts::exist(task.norm) {
+            true => run.concentrate(&start)?,
+            false => run.verdict(&start)?,
+        };
         pilot.fit = run.fit;
     }
     Ok(pilot)
@@ -55,6 +60,7 @@ fn search(judge: &Judge<'_>, pilot: &mut Pilot) -> Option<Coefficients> {
     let mut test = SlopeTest::new(judge, &pilot.fit, &pilot.verdict);
     let (suspects, columns) = suspects(&judge.task, &test, pilot);
     let (mut fit, mut is_changed) = (pilot.fit.clone(), false);
+    let selects = Parts::exist(judge.task.norm);
     for (j, entries) in suspects {
         // Before its rows are seen, a column is as likely to matter as the others have proved.
         let prior = ((pilot.spared.count() + 1) as f64 / columns as f64).ln();
@@ -63,7 +69,7 @@ fn search(judge: &Judge<'_>, pilot: &mut Pilot) -> Option<Coefficients> {
         let slope = if evidence + prior > ODDS {
             pilot.spared.insert(j);
             best
-        } else if evidence + prior < -ODDS && entries.iter().any(excuses) {
+        } else if evidence + prior < -ODDS && selects && entries.iter().any(excuses) {
             0.0
         } else {
             continue;

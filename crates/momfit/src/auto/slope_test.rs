@@ -12,7 +12,8 @@ use super::verdict::{Judge, Verdict};
 use crate::OUTLIER_SCORE;
 use crate::rows::{finite, gather, mean, present};
 
-/// The slopes that are tried each fit one row exactly: this many, from the largest entry down.
+/// Besides the present slope, this many are tried. Each fits one row exactly, from the largest
+/// entry down.
 const CANDIDATES: usize = 6;
 
 /// For labels they move the margin of the column's median entry by these.
@@ -71,8 +72,9 @@ impl<'a> SlopeTest<'a> {
         let strays = 1.0 - mean(verdict.trust.iter().copied(), task.weights);
         let strays = strays.clamp(STRAYS[0], STRAYS[1]);
         let mut test = Self { targets: task.targets, predictions, noise, strays, ceilings: vec![] };
-        let ceiling =
-            |(row, &u)| test.evidence(test.noise.peak() / test.noise.usual(test.targets[row], u));
+        let ceiling = |(row, &u)| {
+            test.evidence(test.noise.peak() / test.noise.usual(test.targets[row], u, &[]))
+        };
         test.ceilings = test.predictions.iter().enumerate().map(ceiling).collect();
         test
     }
@@ -89,11 +91,13 @@ impl<'a> SlopeTest<'a> {
 
     /// The log of the Bayes factor for a column that now has `slope`, and its likeliest slope.
     pub fn best_slope(&self, entries: &[Entry], slope: f64) -> (f64, f64) {
-        let without = |&(i, x): &Entry| {
+        let (mut rows, mut drawn) = (Vec::new(), Vec::new());
+        for &(i, x) in entries {
             let (target, prediction) = (self.targets[i], finite(self.predictions[i] - slope * x));
-            Row { x, target, prediction, usual: self.noise.usual(target, prediction) }
-        };
-        let mut rows: Vec<Row> = entries.iter().map(without).collect();
+            let usual = self.noise.usual(target, prediction, &drawn);
+            drawn.push(target - self.predictions[i]);
+            rows.push(Row { x, target, prediction, usual });
+        }
         rows.sort_by(|a, b| b.x.abs().total_cmp(&a.x.abs()));
         let trial = |(slope, rivals): (f64, f64)| {
             let evidence = |row: &Row| {
@@ -102,7 +106,7 @@ impl<'a> SlopeTest<'a> {
             };
             (rows.iter().map(evidence).sum::<f64>() - finite(rivals).ln(), slope)
         };
-        let trials = self.noise.slopes(&rows).into_iter().map(trial);
+        let trials = self.noise.slopes(&rows, slope).into_iter().map(trial);
         trials.fold((f64::MIN, 0.0), |best, trial| if trial.0 > best.0 { trial } else { best })
     }
 
@@ -120,13 +124,16 @@ impl<'a> SlopeTest<'a> {
 }
 
 impl Noise {
-    /// How likely the target is for a row that may be an outlier. Densities are per scale.
-    fn usual(&self, target: f64, prediction: f64) -> f64 {
+    /// How likely the target is for a row that may be an outlier, once other rows have used up
+    /// the residuals `drawn`. Densities are per scale.
+    fn usual(&self, target: f64, prediction: f64, drawn: &[f64]) -> f64 {
         match self {
             Self::Residuals { scale, sorted } => {
                 let residual = target - prediction;
                 let near = sorted.partition_point(|&r| r <= residual + scale)
                     - sorted.partition_point(|&r| r < residual - scale);
+                let is_near = |&&other: &&f64| (other - residual).abs() < *scale;
+                let near = near.saturating_sub(drawn.iter().filter(is_near).count());
                 // A window flattens the bulk's peak, which would favour any slope near 0.
                 let counted = near.max(1) as f64 / (2 * sorted.len()) as f64;
                 counted.max(self.explained(target, prediction))
@@ -155,14 +162,19 @@ impl Noise {
 
     /// The slopes to try on `rows`, whose largest entries come first, each with the number of
     /// slopes that were as likely beforehand.
-    fn slopes(&self, rows: &[Row]) -> Vec<(f64, f64)> {
+    fn slopes(&self, rows: &[Row], present: f64) -> Vec<(f64, f64)> {
         match self {
             Self::Residuals { scale, .. } => {
                 let length = rows.iter().map(|row| row.x * row.x).sum::<f64>().sqrt();
                 let exact = |row: &Row| finite((row.target - row.prediction) / row.x);
                 let rivals =
                     |slope: f64| RIVALS * (slope.abs() * length / scale).max(OUTLIER_SCORE);
-                rows.iter().take(CANDIDATES).map(exact).map(|at| (at, rivals(at))).collect()
+                rows.iter()
+                    .take(CANDIDATES)
+                    .map(exact)
+                    .chain([present])
+                    .map(|at| (at, rivals(at)))
+                    .collect()
             }
             Self::Labels(_) => {
                 let median = rows[rows.len() / 2].x.abs();

@@ -102,7 +102,7 @@ impl<'a> Judge<'a> {
             scale = held.clamp(scale / chance, finite(scale * chance));
         }
         let scores: Vec<f64> = excused.into_iter().map(|misfit| finite(misfit / scale)).collect();
-        let fade = Fade::choose(&self.task, &left_out.predictions, &residuals, scale);
+        let fade = Fade::choose(self, &left_out.predictions, &residuals, scale);
         let trust = |(i, &score): (usize, &f64)| {
             // The excuse is all or nothing: a far row with a little weight already bends the fit.
             let is_believed = score <= fade.start || misfits[i] < self.tail;

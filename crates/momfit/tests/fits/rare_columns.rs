@@ -70,3 +70,16 @@ fn a_rare_column_can_overturn_labels() {
     let share = mean(marked.map(|i| f64::from(predictions[i] > 0.0)));
     assert!(share > 0.85, "{share}");
 }
+
+#[test]
+fn a_rare_indicator_keeps_its_effect_under_every_norm() {
+    for (seed, &penalty) in (0..).zip(Penalty::ALL) {
+        let mut table = Table::gaussian(40, 8, seed);
+        for i in 0..40 {
+            table.x[(i, 3)] = f64::from(i % 9 == 1);
+            table.y[i] += 25.0 * table.x[(i, 3)];
+        }
+        let slope = table.fit(&penalized(auto(), penalty, 8)).predictor.coefficients[3];
+        assert!((slope - 25.0).abs() < 1.5, "{penalty}: {slope}");
+    }
+}
