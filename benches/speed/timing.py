@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import Any
 
 MOST_REPEATS = 200
+#: A run that sleeps, as in a deadlock, is ended after this many times its CPU limit has elapsed.
+PATIENCE = 10
 
 
 def best_time(
@@ -33,11 +35,14 @@ def limited(work: Callable[[], dict[str, Any]], cpu_seconds: float) -> dict[str,
     child = context.Process(target=lambda: sender.send(work()))
     child.start()
     sender.close()
+    deadline = time.monotonic() + PATIENCE * cpu_seconds
     try:
         while not receiver.poll(0.2):
             # Read from outside, as a CPU timer in the child would coarsen its clock to 4 ms.
             if int(Path(f"/proc/{child.pid}/schedstat").read_text().split()[0]) > cpu_seconds * 1e9:
                 return {"failure": "too slow"}
+            if time.monotonic() > deadline:
+                return {"failure": "hung"}
         return receiver.recv()
     except EOFError:
         return {"failure": "failed"}

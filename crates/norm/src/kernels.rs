@@ -58,16 +58,11 @@ pub(crate) fn unit_for(size: f64) -> f64 {
 #[inline]
 pub(crate) fn length(x: impl Iterator<Item = f64> + Clone) -> f64 {
     let squares: f64 = x.clone().map(|x| x * x).sum();
-    if ORDINARY.contains(&squares) {
+    if ORDINARY.contains(&squares) || x.clone().all(|x| x == 0.0) {
         return squares.sqrt();
     }
-    match x.clone().fold(0.0, |max, x| larger(max, x.abs())) {
-        0.0 => squares,
-        largest => {
-            let unit = unit_for(largest);
-            unit * x.map(|x| (x / unit).powi(2)).sum::<f64>().sqrt()
-        }
-    }
+    let unit = unit_for(x.clone().fold(0.0, |max, x| larger(max, x.abs())));
+    unit * x.map(|x| (x / unit).powi(2)).sum::<f64>().sqrt()
 }
 
 /// Runs `prox` on `v` and `step` brought from `size` to an ordinary one. Every norm's prox

@@ -6,6 +6,7 @@ mod error;
 mod face;
 mod fused;
 mod group;
+mod group_block;
 mod group_sweep;
 mod hulls;
 mod kernels;

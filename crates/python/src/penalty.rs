@@ -30,12 +30,26 @@ impl Penalty {
         Ok(self.norm.dual(self.checked(g.as_slice()?)?))
     }
 
-    fn prox_in_place(&self, mut v: PyReadwriteArray1<'_, f64>, step: f64) -> PyResult<()> {
+    /// Writes the prox of `v` to `out`, which is as long.
+    fn prox_into(
+        &self,
+        mut out: PyReadwriteArray1<'_, f64>,
+        v: PyReadonlyArray1<'_, f64>,
+        step: f64,
+    ) -> PyResult<()> {
         if !(0.0..f64::INFINITY).contains(&step) {
             return Err(value_error(format!("step must be finite and at least 0, but is {step}")));
         }
-        self.checked(v.as_slice()?)?;
-        self.norm.prox(v.as_slice_mut()?, step);
+        let (out, v) = (out.as_slice_mut()?, v.as_slice()?);
+        // A long vector is read once, to be both copied and checked.
+        let copy = |finite: bool, (out, &x): (&mut f64, &f64)| {
+            *out = x;
+            finite & x.is_finite()
+        };
+        if !(out.iter_mut().zip(v).fold(true, copy) && out.len() == self.length) {
+            self.checked(v)?;
+        }
+        self.norm.prox(out, step);
         Ok(())
     }
 }

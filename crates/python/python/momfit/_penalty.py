@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import KW_ONLY, dataclass, fields
 from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from momfit import _native
@@ -42,8 +43,9 @@ class Penalty:
 
     def prox(self, v: ArrayLike, step: float = 1.0) -> Floats:
         """The `x` that minimizes `step * value(x) + |x - v|^2 / 2`."""
-        x = vector(v, "v").copy()
-        self._at_length(len(x)).prox_in_place(x, step)
+        v = vector(v, "v")
+        x = np.empty_like(v)
+        self._at_length(len(x)).prox_into(x, v, step)
         return x
 
     def _at_length(self, length: int) -> _native.Penalty:

@@ -55,7 +55,7 @@ pub trait Design: Send + Sync {
         let used = support(t);
         let factors: Vec<f64> = used.iter().map(|&j| t[j]).collect();
         out.fill(0.0);
-        add_columns(out, &factors, &self.columns(&used));
+        add_columns(out, &factors, self.columns(&used));
     }
 
     /// A copy of these distinct rows, in this order.

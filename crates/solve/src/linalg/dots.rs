@@ -65,7 +65,7 @@ pub(crate) fn single_dots<const N: usize>(columns: [&[f32]; N], v: &[f32]) -> [f
 }
 
 /// `sum values[k] * v[rows[k]]`.
-#[inline]
+#[inline(always)]
 pub(crate) fn gathered_dot(rows: &[u32], values: &[f64], v: &[f64]) -> f64 {
     let ((rows, last_rows), (values, last_values)) =
         (rows.as_chunks::<4>(), values.as_chunks::<4>());

@@ -20,7 +20,7 @@ const EXCUSED_STEPS: usize = 12;
 const CLEAR_GAIN: f64 = 3e-4;
 
 /// The share of the gap that is due to smoothing, at which the smoothing is tightened.
-const TIGHTEN_AT: f64 = 0.25;
+const TIGHTEN_AT: f64 = 0.2;
 
 /// At a tolerance above this the working set is still growing, which is easier under a wide
 /// smoothing, so the smoothing's part of the gap is not held against it.
@@ -28,6 +28,9 @@ const HOLD_ABOVE: f64 = 0.02;
 
 /// A step aims at this share of the tolerance.
 const AIM: f64 = 0.3;
+
+/// An extrapolated start is taken as it is within this share of the tolerance.
+const GUESS_SHARE: f64 = 0.01;
 
 /// A step is likely to leave this share of the gap. One that leaves more than a good step does
 /// suffers from stale curvatures.
@@ -50,7 +53,11 @@ impl State<'_> {
         loop {
             let gap = self.gap(scope)?;
             let is_final = tolerance <= self.control.tolerance;
-            if gap.meets(tolerance)
+            // A guess that barely passes is far worse than what one step leaves.
+            let is_guess = self.iterations == 0
+                && self.memory.trail.on_path
+                && self.control.max_iterations > 0;
+            if gap.meets(if is_guess { GUESS_SHARE * tolerance } else { tolerance })
                 || (!is_final
                     && gap.relative * (1.0 - if hold { gap.smoothing } else { 0.0 }) <= tolerance)
             {

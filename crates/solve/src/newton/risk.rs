@@ -23,10 +23,7 @@ const SAMPLE: usize = 63;
 /// The first width, as a multiple of the one that would smooth a typical row.
 const FIRST_WIDTH: f64 = 2.0;
 
-/// The same at a given start, without and with the multipliers of an earlier solve; and the least
-/// that may come to, as a share of the first width.
-const WARM_WIDTH: f64 = 1.0;
-const RESUMED_WIDTH: f64 = 0.5;
+/// At a given start the typical row is nearer, so the width is less, but at least this share.
 const LEAST_WARM_WIDTH: f64 = 1e-3;
 
 /// The factor on the width at each new multiplier.
@@ -138,12 +135,11 @@ impl<'a> Risk<'a> {
     pub fn resume(&mut self, predictions: &[f64], multipliers: Vec<f64>) {
         let typical = self.typical(predictions, &self.targets).map_or(0.0, |(_, width)| width);
         if let Some(smoothing) = &mut self.smoothing {
-            let mut width = WARM_WIDTH;
             if multipliers.len() == predictions.len() {
-                (smoothing.multipliers, width) = (multipliers, RESUMED_WIDTH);
+                smoothing.multipliers = multipliers;
             }
             let least = LEAST_WARM_WIDTH * smoothing.width;
-            smoothing.width = (width * typical).max(least).min(smoothing.width);
+            smoothing.width = (FIRST_WIDTH * typical).max(least).min(smoothing.width);
         }
     }
 

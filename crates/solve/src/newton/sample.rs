@@ -50,9 +50,9 @@ pub(super) fn start(
     memory: &mut Memory,
 ) -> Result<Option<Coefficients>, SolveError> {
     let (design, n, p) = (problem.design, problem.design.nrows(), problem.design.ncols());
-    let stride = n / LEAST_ROWS.max(ROWS_A_COLUMN as usize * p);
-    let stride = stride.min(MOST_STRIDE as usize);
-    if stride < LEAST_STRIDE as usize || design.stored() < n * p / 2 || !problem.loss.is_smooth() {
+    let stride = n / LEAST_ROWS.max(ROWS_A_COLUMN * p);
+    let stride = stride.min(MOST_STRIDE);
+    if stride < LEAST_STRIDE || design.stored() < n * p / 2 || !problem.loss.is_smooth() {
         return Ok(None);
     }
     let rows: Vec<usize> = runs(n, stride, START_RUN).flatten().collect();

@@ -18,11 +18,19 @@ const STAY: f64 = 0.85;
 /// The columns that may enter at once: this many, or as many as the support has.
 const LEAST_ENTRANTS: usize = 30;
 
+/// Groups seldom leave again. So once that room is one column in this many, a set of groups is
+/// likely to end as most of the columns, and grows this many times as fast.
+const FEW_GROUPS: usize = 16;
+const GROUP_GROWTH: usize = 3;
+
 /// After this many rounds no column leaves, so that the rounds cannot cycle.
 const PRUNING_ROUNDS: usize = 20;
 
 /// On wide data, a shortlist of this share of the columns is cleared before each pass over all.
-const SHORTLIST: f64 = 0.06;
+const SHORTLIST: f64 = 0.035;
+
+/// That pays if reading a column costs more than this.
+const SHORTLIST_COLUMN: f64 = 40.0;
 
 /// The tolerance of the first round from a cold start, which only fits the free coefficients.
 const FIRST_TOLERANCE: f64 = 0.3;
@@ -30,7 +38,7 @@ const FIRST_TOLERANCE: f64 = 0.3;
 /// The share of the gap to which a round is solved while more columns want to enter than may,
 /// while over a tenth of the set is new, and otherwise under a loss with kinks.
 const GROWING_FAST: f64 = 0.3;
-const GROWING: f64 = 0.03;
+const GROWING: f64 = 0.01;
 const SMOOTHED: f64 = 0.1;
 
 /// Along a path, the shares of the next threshold that admit the columns needed now, and soon.
@@ -164,7 +172,14 @@ impl<'a> State<'a> {
     }
 
     fn room(&self) -> usize {
-        LEAST_ENTRANTS.max(self.point.slopes.iter().filter(|&&t| t != 0.0).count())
+        let t = &self.point.slopes;
+        let room = LEAST_ENTRANTS.max(t.iter().filter(|&&t| t != 0.0).count());
+        let is_coarse = || self.norm.face(t).is_some_and(|face| !face.bends.is_empty());
+        if !self.memory.trail.on_path && FEW_GROUPS * room >= t.len() && is_coarse() {
+            GROUP_GROWTH * room
+        } else {
+            room
+        }
     }
 
     /// The next round, if a column of `among` outside `working` should enter.
@@ -204,7 +219,7 @@ impl<'a> State<'a> {
     fn shortlist(&self, all: &Scope<'a>, working: &Scope<'_>, gap: &Gap) -> Option<Scope<'a>> {
         let size = (SHORTLIST * all.ids.len() as f64) as usize;
         let pays = size > 2 * working.ids.len()
-            && cost::pass(&working.columns) > 100.0 * working.ids.len() as f64;
+            && cost::pass(&working.columns) > SHORTLIST_COLUMN * working.ids.len() as f64;
         pays.then(|| {
             all.part(union(&working.ids, &entrants(all, &working.ids, 0.0, gap.dual_norm, size)))
         })

@@ -8,3 +8,4 @@ mod known;
 mod minmax;
 mod reference;
 mod series;
+mod shortcuts;

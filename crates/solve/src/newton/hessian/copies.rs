@@ -30,6 +30,7 @@ pub struct Copies {
     pub(super) dense: Vec<f32>,
     dense_used: usize,
     pub(super) sparse: Vec<Scattered>,
+    pub(super) has_sparse: bool,
     weights: Vec<f64>,
     centred: bool,
     total: f64,
@@ -74,6 +75,7 @@ impl Copies {
             (self.dense_used, self.centred, self.total) =
                 (0, request.centred, sum(request.weights));
             self.sparse.clear();
+            self.has_sparse = false;
             request.weights.clone_into(&mut self.weights);
             let share = if self.total > 0.0 { self.total.recip() } else { 0.0 };
             self.roots.clear();
@@ -83,7 +85,13 @@ impl Copies {
         let missing: Vec<usize> = (0..found.len()).filter(|&j| found[j].is_none()).collect();
         let columns: Vec<Column<'_>> = missing.iter().map(|&j| request.columns[j]).collect();
         let dense = columns.iter().filter(|column| column.as_dense().is_some()).count();
-        self.dense.resize(self.dense.len().max(self.dense_used + dense * self.height()), 0.0);
+        let needed = self.dense_used + dense * self.height();
+        if needed > self.dense.capacity() {
+            // Sets grow, and room that is not written to takes no memory.
+            self.dense.truncate(self.dense_used);
+            self.dense.reserve(needed.max((4 * needed).min(MAX_ENTRIES / 4)) - self.dense_used);
+        }
+        self.dense.resize(self.dense.len().max(needed), 0.0);
         let shifts = shifts(&columns, request.weights, request.centred);
         for ((j, column), shift) in missing.into_iter().zip(columns).zip(shifts) {
             found[j] = self.copy(column, shift)?;
@@ -139,6 +147,7 @@ impl Copies {
             }
             Column::Sparse { rows, values, factor } => {
                 self.sparse.truncate(start);
+                self.has_sparse = true;
                 let (mut first, mut second) = (0.0, 0.0);
                 let blank = Scattered {
                     rows: [self.roots.len() as u32; Scattered::WIDTH],

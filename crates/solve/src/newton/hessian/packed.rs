@@ -3,6 +3,7 @@
 //! The copies are weighted, so a sweep reads half the bytes and does a third of the arithmetic.
 //! Five good digits are plenty for one Newton step.
 
+use std::array::from_fn;
 use std::cell::{Cell, RefCell};
 
 use momfit_norm::Vectors;
@@ -52,19 +53,19 @@ impl Copies {
         }
     }
 
-    fn batch(&self, indices: &[usize]) -> Option<[&[f32]; BATCH]> {
-        let copies = <[usize; BATCH]>::try_from(indices).ok()?.map(|j| &self.columns[j]);
-        copies.iter().all(|copy| copy.is_dense).then(|| copies.map(|copy| self.dense_of(copy)))
+    fn batch<const N: usize>(&self, indices: &[usize]) -> [&[f32]; N] {
+        from_fn(|k| self.dense_of(&self.columns[indices[k]]))
     }
 
     /// Writes the product of each of the copies at `indices` with `v`.
     fn dots(&self, indices: &[usize], v: &[f32], out: &mut [f64]) {
-        for (indices, out) in indices.chunks(BATCH).zip(out.chunks_mut(BATCH)) {
-            match self.batch(indices) {
-                Some(batch) => out.copy_from_slice(&single_dots(batch, &v[..batch[0].len()])),
-                None => out
+        for (at, out) in indices.chunks(BATCH).zip(out.chunks_mut(BATCH)) {
+            match (self.has_sparse, at.len()) {
+                (false, BATCH) => out.copy_from_slice(&single_dots::<BATCH>(self.batch(at), v)),
+                (false, 2) => out.copy_from_slice(&single_dots::<2>(self.batch(at), v)),
+                _ => out
                     .iter_mut()
-                    .zip(indices)
+                    .zip(at)
                     .for_each(|(out, &j)| *out = self.dot(&self.columns[j], v)),
             }
         }
@@ -77,20 +78,21 @@ impl Copies {
         for (&j, value) in indices.iter().zip(values).filter(|&(_, &value)| value != 0.0) {
             let (copy, factor) = (&self.columns[j], value * self.columns[j].factor * per_unit);
             mean += copy.mean * factor;
-            if !copy.is_dense {
+            if self.has_sparse {
                 self.add(copy, v, factor as f32);
                 continue;
             }
             (held[count], factors[count], count) = (j, factor as f32, (count + 1) % BATCH);
             if count == 0 {
-                add_several(
-                    &mut v[..copy.span.len()],
-                    factors,
-                    held.map(|j| self.dense_of(&self.columns[j])),
-                );
+                add_several(v, factors, self.batch(&held));
             }
         }
-        (0..count).for_each(|k| self.add(&self.columns[held[k]], v, factors[k]));
+        if count >= 2 {
+            add_several(v, [factors[0], factors[1]], self.batch(&held));
+        }
+        if count % 2 == 1 {
+            self.add(&self.columns[held[count - 1]], v, factors[count - 1]);
+        }
         mean
     }
 
@@ -125,9 +127,9 @@ impl<'a> Packed<'a> {
         let varying = gradient.iter().zip(&spreads).filter(|&(_, &spread)| spread > 0.0);
         let unit = varying.map(|(g, spread)| g.abs() / spread.sqrt()).fold(0.0, f64::max);
         // The padding of sparse columns points at one row more.
-        let length = match copies.sparse.is_empty() {
-            true => copies.height(),
-            false => (request.weights.len() + 1).next_power_of_two().max(copies.height()),
+        let length = match copies.has_sparse {
+            true => (request.weights.len() + 1).next_power_of_two().max(copies.height()),
+            false => copies.height(),
         };
         Self {
             request,
@@ -212,7 +214,7 @@ impl Hessian for Packed<'_> {
         let (copies, length) = (self.copies, self.moved.get_mut().len());
         let above_diagonal = |k: usize, out: &mut [f64]| {
             let (copy, earlier) = (&copies.columns[indices[k]], &indices[..k]);
-            if copies.sparse.is_empty() {
+            if !copies.has_sparse {
                 copies.dots(earlier, copies.dense_of(copy), out);
             } else {
                 self.scratch.resize(length, 0.0);
