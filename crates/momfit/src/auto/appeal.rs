@@ -141,12 +141,19 @@ impl<'a> Hearing<'a> {
                     || (is_cheap && tail.lenient < (1.0 - RELIEF) * tail.strict)
             }
             Ground::Plateau => true,
-            // A fit can also bend to a cluster, but then tells its rows apart no better than their
-            // own median does.
             Ground::Numbers => {
-                median(targets, Some(&taken)).is_ok_and(|own| tail.lenient < around(own, &taken))
-                    && (is_cheap || all.lenient < CLOSE * all.constant)
+                (is_cheap || all.lenient < CLOSE * all.constant)
+                    && tells_apart(targets, misfits, &taken).unwrap_or(false)
             }
         })
     }
+}
+
+/// Whether a fit with these `misfits` predicts the rows that have `weights` better than their own
+/// median does, both typically and on average. A fit that has bent to a cluster does not.
+fn tells_apart(targets: &[f64], misfits: &[f64], weights: &[f64]) -> Result<bool, Error> {
+    let level = median(targets, Some(weights))?;
+    let own: Vec<f64> = targets.iter().map(|y| (y - level).abs()).collect();
+    Ok(median(misfits, Some(weights))? < median(&own, Some(weights))?
+        && mean(misfits.iter().copied(), weights) < mean(own, weights))
 }

@@ -105,6 +105,15 @@ fn a_crowd_that_lies_just_off_the_relation_stays_out() {
     assert!(error(Table::of(&data)) < 2.0 * error(Table::of(&data.clean())));
 }
 
+#[test]
+fn a_large_cluster_wins_no_appeal() {
+    for seed in [204, 214] {
+        let data = scenario("ar+cluster10", (1000, 400, 30)).generate(seed).unwrap();
+        let flags = Table::of(&data).fit(&auto()).outliers;
+        assert!(flags.iter().zip(&data.corrupted).all(|(&flag, &bad)| flag || !bad), "{seed}");
+    }
+}
+
 /// Labels from a logistic model on three of ten columns.
 fn logistic_table(n: usize, offset: f64, seed: u64) -> Table {
     let mut draw = Draws::new(seed);
