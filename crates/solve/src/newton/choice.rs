@@ -107,15 +107,14 @@ impl Hessians {
             centred: problem.intercept,
             precision: if rounds { Precision::Single } else { Precision::Double },
         };
-        if problem.loss.is_smooth() && effort.setbacks == 0 && !(is_quadratic && occasion.in_series)
-        {
-            let digits = (occasion.gap / control.tolerance.max(f64::EPSILON)).log10();
+        if is_quadratic && occasion.in_series {
+            // One exact matrix serves the whole series.
+            self.thinning.give_up();
+        } else if problem.loss.is_smooth() && effort.setbacks == 0 {
             self.thinning.choose(
-                whole.columns,
-                whole.weights.len(),
-                digits,
+                whole,
+                (occasion.gap / control.tolerance.max(f64::EPSILON)).log10(),
                 is_quadratic,
-                whole.precision,
             );
         }
         let packs = is_large && effort.setbacks == 0 && Copies::can_hold(whole.columns);
@@ -181,15 +180,17 @@ impl Hessians {
     ) -> Offer {
         let (tangent, m, pass) = (occasion.tangent, whole.ids.len(), cost::pass(whole.columns));
         let exact = occasion.problem.loss.is_quadratic() && !tangent.stale;
-        let (setup, sweep) = match packs {
-            true => (Packed::SETUP_PASSES * self.copies.missing_share(whole), Packed::SWEEP_PASSES),
-            false => (1.0, ByColumns::SWEEP_PASSES),
+        let sweep = if packs { Packed::SWEEP_PASSES } else { ByColumns::SWEEP_PASSES };
+        let saving = sweep * pass - (m * m) as f64 * GRAM_MOVES;
+        let is_possible = m <= most_columns(occasion.problem.design) && saving >= 0.0;
+        let setup = match packs && is_possible {
+            true => Packed::SETUP_PASSES * self.copies.missing_share(whole) * pass,
+            false => pass,
         };
-        let (setup, saving) = (setup * pass, sweep * pass - (m * m) as f64 * GRAM_MOVES);
         let upkeep =
             if exact { 0.0 } else { cost::products(tangent.changed, m, m, whole.precision) };
         let refused = Offer { pays: false, price: f64::INFINITY, setup, saving, upkeep, exact };
-        if m > most_columns(occasion.problem.design) || saving < 0.0 {
+        if !is_possible {
             return refused;
         }
         let price =

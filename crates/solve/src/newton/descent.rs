@@ -1,23 +1,10 @@
 //! Newton steps on one working set.
 
 use super::gap::Gap;
+use super::pace::Pace;
 use super::scope::Scope;
 use super::state::State;
 use crate::{Progress, SolveError, Status};
-
-/// The steps without a better gap after which a solve has stalled: when they do not lower the
-/// objective either, and when they do.
-const IDLE_STEPS: usize = 6;
-const SLOW_STEPS: usize = 200;
-
-/// Under a loss with kinks, rounding can hide from the gap that it is time to tighten. So it is
-/// polished after this many such steps.
-const POLISH_EVERY: usize = 15;
-
-/// Far from the optimum the gap hardly moves. So up to this many steps are no setbacks, if they
-/// lower the objective by this share of it.
-const EXCUSED_STEPS: usize = 12;
-const CLEAR_GAIN: f64 = 3e-4;
 
 /// The share of the gap that is due to smoothing, at which the smoothing is tightened.
 const TIGHTEN_AT: f64 = 0.2;
@@ -48,8 +35,8 @@ impl State<'_> {
         hopeful: bool,
     ) -> Result<Option<(Gap, Status)>, SolveError> {
         let hold = tolerance >= HOLD_ABOVE;
-        let (mut best, mut last, mut idle, mut slow) = (f64::INFINITY, f64::INFINITY, 0, 0_usize);
-        let (mut best_polished, mut objective, mut gaining) = (f64::INFINITY, f64::INFINITY, 0);
+        let (mut pace, mut last, mut best_polished) =
+            (Pace::default(), f64::INFINITY, f64::INFINITY);
         loop {
             let gap = self.gap(scope)?;
             let is_final = tolerance <= self.control.tolerance;
@@ -63,30 +50,26 @@ impl State<'_> {
             {
                 return Ok(Some((gap, Status::Converged)));
             }
-            if gap.relative < 0.9 * best {
-                (best, idle, slow, gaining) = (gap.relative, 0, 0, 0);
-            } else if objective - gap.objective >= CLEAR_GAIN * gap.bound && gaining < EXCUSED_STEPS
-            {
-                gaining += 1;
-            }
-            objective = gap.objective;
-            let is_stuck = idle >= IDLE_STEPS || slow >= SLOW_STEPS;
-            if is_stuck
-                || (self.risk.is_smoothed() && slow > 0 && slow.is_multiple_of(POLISH_EVERY))
-            {
+            pace.note(&gap);
+            let is_stuck = pace.is_stuck();
+            if is_stuck || (self.risk.is_smoothed() && pace.wants_polish()) {
                 let (polished, status) = self.polish(scope, gap, tolerance)?;
-                let narrow = polished.smoothing >= TIGHTEN_AT && self.risk.can_narrow();
-                let promising =
-                    narrow || (self.risk.is_smoothed() && polished.bound < 0.9 * best_polished);
-                if status == Status::Converged || (is_stuck && !promising) {
+                if status == Status::Converged {
                     return Ok(Some((polished, status)));
                 }
-                if promising {
+                let narrow = polished.smoothing >= TIGHTEN_AT && self.risk.can_narrow();
+                let gained = self.risk.is_smoothed() && polished.bound < 0.9 * best_polished;
+                if narrow
+                    || gained
+                    || (is_stuck && !self.accepts(&polished, status) && self.risk.widen())
+                {
                     // The smoothed problem is solved as well as floats allow, so go on to the next.
-                    (best_polished, best, idle, slow) = (polished.bound, f64::INFINITY, 0, 0);
+                    (best_polished, pace) = (polished.bound, Pace::default());
                     self.risk.tighten(&self.tangent.slopes, narrow, &mut self.rows);
+                } else if is_stuck {
+                    return Ok(Some((polished, status)));
                 } else {
-                    slow += 1;
+                    pace.count(true);
                 }
                 self.linearize()?;
                 continue;
@@ -110,15 +93,12 @@ impl State<'_> {
                 self.memory.hessians.thinning.give_up();
             }
             last = gap.relative;
-            // Tightening raises the gap for a few steps, and those are no setbacks.
-            let setbacks = idle
-                .max(slow.saturating_sub(gaining) / if self.risk.is_smoothed() { 6 } else { 2 });
+            let setbacks = pace.setbacks(self.risk.is_smoothed());
             let stepped = self.step(scope, gap.relative, reduction, setbacks)?;
             if hopeful && (stepped.exact || gap.relative * LIKELY_STEP <= tolerance) {
                 return Ok(None);
             }
-            idle = if stepped.fell { 0 } else { idle + 1 };
-            slow += 1;
+            pace.count(stepped.fell);
         }
     }
 }

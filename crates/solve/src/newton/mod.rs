@@ -20,6 +20,7 @@ mod line_search;
 mod memory;
 mod model;
 mod momentum;
+mod pace;
 mod risk;
 mod sample;
 mod scope;

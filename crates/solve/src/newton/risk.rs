@@ -61,6 +61,8 @@ struct Smoothing {
     multipliers: Vec<f64>,
     width: f64,
     least_width: f64,
+    /// The first width, until it has been gone back to.
+    widest: Option<f64>,
 }
 
 pub(super) struct Risk<'a> {
@@ -113,8 +115,12 @@ impl<'a> Risk<'a> {
         risk.typical_loss = typical_loss;
         if !loss.is_smooth() {
             let (multipliers, width) = (vec![0.0; risk.weights.len()], FIRST_WIDTH * typical_width);
-            risk.smoothing =
-                Some(Smoothing { multipliers, width, least_width: LEAST_WIDTH * width });
+            risk.smoothing = Some(Smoothing {
+                multipliers,
+                width,
+                least_width: LEAST_WIDTH * width,
+                widest: Some(width),
+            });
         }
         risk
     }
@@ -204,6 +210,14 @@ impl<'a> Risk<'a> {
         let mut values = vec![0.0; predictions.len()];
         self.loss.values(predictions, &self.targets, &mut values);
         values
+    }
+
+    /// Goes back to the first width, where slopes have the most digits. Returns whether it could,
+    /// which is once.
+    pub fn widen(&mut self) -> bool {
+        let Some(smoothing) = &mut self.smoothing else { return false };
+        let widest = smoothing.widest.take().filter(|&widest| widest > smoothing.width);
+        widest.inspect(|&widest| smoothing.width = widest).is_some()
     }
 
     pub fn can_narrow(&self) -> bool {

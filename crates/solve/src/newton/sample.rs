@@ -5,9 +5,9 @@
 
 use std::ops::Range;
 
-use super::hessian::{Precision, cost};
+use super::hessian::{Request, cost};
 use super::memory::Memory;
-use crate::{Coefficients, Column, Control, Problem, Progress, SolveError};
+use crate::{Coefficients, Control, Problem, Progress, SolveError};
 
 /// The rows of the sample that gives the start: this many a column, and at least this many.
 const ROWS_A_COLUMN: usize = 6;
@@ -100,15 +100,9 @@ pub(super) struct Thinning {
 impl Thinning {
     /// Chooses the stride at which a Gram matrix and the steps to gain `digits` cost least. A step
     /// on `k` columns from `s` rows leaves about the root of `k / s` of the error.
-    pub fn choose(
-        &mut self,
-        columns: &[Column<'_>],
-        n: usize,
-        digits: f64,
-        is_quadratic: bool,
-        precision: Precision,
-    ) {
-        let m = columns.len();
+    pub fn choose(&mut self, request: Request<'_>, digits: f64, is_quadratic: bool) {
+        let Request { columns, precision, .. } = request;
+        let (n, m) = (request.weights.len(), columns.len());
         if self.misled || (self.stride > 0 && m <= 2 * self.columns) {
             return;
         }

@@ -51,8 +51,11 @@ impl Copies {
     /// The copies that serve `request` as they are, each at the place of its column.
     fn reusable(&self, request: Request<'_>) -> Vec<Option<Copied>> {
         let valid = request.centred == self.centred && request.weights == self.weights;
-        let find =
-            |id| Some(self.columns[self.ids.binary_search(id).ok().filter(|_| valid)?].clone());
+        let mut held = self.ids.iter().zip(&self.columns).filter(|_| valid).peekable();
+        let find = |id: &usize| {
+            while held.next_if(|(other, _)| *other < id).is_some() {}
+            held.next_if(|(other, _)| *other == id).map(|(_, copy)| copy.clone())
+        };
         let mut found: Vec<Option<Copied>> = request.ids.iter().map(find).collect();
         // Columns that have left keep their room, until they have a third of it.
         let live: usize = found.iter().flatten().map(|copy| copy.span.len()).sum();
