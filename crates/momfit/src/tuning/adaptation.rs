@@ -5,6 +5,9 @@ use momfit_norm::Norm;
 use super::parts::{Parts, Spared};
 use crate::Error;
 
+/// A smaller share changes no fit, and leaves a penalty too near rounding for a gap to be proven.
+const LEAST_SHARE: f64 = 1e-6;
+
 /// Reweights the parts that a norm switches on and off: columns, or groups of them.
 ///
 /// A part of size `t`, which its penalty alone would shrink by `s`, keeps the share
@@ -24,7 +27,7 @@ impl Adaptation {
             let size = columns.iter().map(|&j| slopes[j].powi(2)).sum::<f64>().sqrt();
             let curvature = columns.iter().map(|&j| self.curvatures[j]).sum::<f64>();
             let clarity = size * curvature / columns.len() as f64 / (lambda * weight);
-            let share = if clarity > 0.0 { (1.0 + clarity).powi(-2) } else { 1.0 };
+            let share = if clarity > 0.0 { (1.0 + clarity).powi(-2).max(LEAST_SHARE) } else { 1.0 };
             weight * share.min(self.spared.share(columns))
         })
     }

@@ -75,6 +75,23 @@ fn an_exact_line_survives_one_slip() {
 }
 
 #[test]
+fn an_exact_plane_with_one_slip_converges_under_every_norm() {
+    let mut table = Table::gaussian(30, 8, 3);
+    let truth = [1.0, 1.0, 1.0, 1.0, 0.0, 0.0, -2.0, -2.0];
+    table.y = (0..30).map(|i| (0..8).map(|j| truth[j] * table.x[(i, j)]).sum::<f64>() + 5.0).collect();
+    table.y[7] = -800.0;
+    for loss in [Huber, Absolute, Quantile] {
+        for &penalty in Penalty::ALL {
+            let (groups, shape) = (Some(vec![0, 0, 1, 1, 2, 2, 3, 3]), Some((2, 4)));
+            let settings = Settings { penalty, groups, shape, ..by(Method::Auto, loss) };
+            let fit = table.fit(&settings);
+            assert_near(&fit.predictor.coefficients, &truth, 1e-4, &name(&settings));
+            assert!(fit.converged() && fit.outlier_rows() == [7], "{}", name(&settings));
+        }
+    }
+}
+
+#[test]
 fn rows_that_x_predicts_are_not_outliers() {
     let mut draw = Draws::new(7);
     let mut mostly_zero = Table::gaussian(1200, 10, 7);
