@@ -9,6 +9,9 @@ const OVERSHOOT: f64 = 1e-13;
 /// A prox this small beside its input is rounding.
 const NEGLIGIBLE: f64 = 1e-15;
 
+/// The largest share of the bound that rounding can hide.
+const HIDDEN: f64 = 1e-7;
+
 /// Ends the search for a faulty prox. A correct one takes about ten rounds.
 const MAX_ROUNDS: usize = 200;
 
@@ -28,7 +31,13 @@ pub(crate) fn from_prox<N: Norm + ?Sized>(norm: &N, g: &[f64]) -> f64 {
             if max_abs(&x) <= floor {
                 break;
             }
-            let ratio = g.iter().zip(&x).map(|(g, x)| g * x).sum::<f64>() / norm.value(&x);
+            let value = norm.value(&x);
+            let over_value = |a: &[f64]| a.iter().zip(&x).map(|(a, x)| a * x).sum::<f64>() / value;
+            // For a prox the two are equal. Rounding in a tiny `x` can hide the gain from the first.
+            let (mut ratio, gain) = (over_value(&g), over_value(&x));
+            if ratio <= bound && gain <= HIDDEN * bound {
+                ratio = bound + gain;
+            }
             if !ratio.is_finite() || ratio <= bound {
                 break;
             }

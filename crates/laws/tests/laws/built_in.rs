@@ -103,3 +103,17 @@ fn losses() {
         checker(128).check_loss(loss).unwrap();
     }
 }
+
+/// The last prox of its search is then so small that rounding hides what it adds.
+#[test]
+fn the_default_dual_tells_apart_sums_that_nearly_tie() {
+    for (lead, run) in [(1.35e-8, 26), (3e-9, 40), (7e-8, 90), (2e-10, 60)] {
+        let mut g = vec![-0.91; run];
+        g.splice(0..0, [0.0, -1e-15, -lead]);
+        g.extend([-7e-9; 14].into_iter().chain([-4.0]).chain([0.0; 30]));
+        // With one sign throughout, the largest suffix sum is the total.
+        let total: f64 = g.iter().map(|g: &f64| g.abs()).sum();
+        let found = momfit_laws::Required(&TotalVariation::anchored()).dual(&g);
+        assert!((found - total).abs() <= 1e-11 * total, "{found} is not {total}");
+    }
+}

@@ -78,7 +78,8 @@ fn an_exact_line_survives_one_slip() {
 fn an_exact_plane_with_one_slip_converges_under_every_norm() {
     let mut table = Table::gaussian(30, 8, 3);
     let truth = [1.0, 1.0, 1.0, 1.0, 0.0, 0.0, -2.0, -2.0];
-    table.y = (0..30).map(|i| (0..8).map(|j| truth[j] * table.x[(i, j)]).sum::<f64>() + 5.0).collect();
+    table.y =
+        (0..30).map(|i| (0..8).map(|j| truth[j] * table.x[(i, j)]).sum::<f64>() + 5.0).collect();
     table.y[7] = -800.0;
     for loss in [Huber, Absolute, Quantile] {
         for &penalty in Penalty::ALL {
