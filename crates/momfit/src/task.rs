@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use momfit_loss::{Loss, Target};
 use momfit_norm::Norm;
-use momfit_solve::{Control, Design, Problem, Progress, Solver};
+use momfit_solve::{Control, Design, Minmax, Problem, Progress, Solver};
 
 use crate::{Error, Settings, Split};
 
@@ -14,6 +14,10 @@ const LOOSE_TOLERANCE: f64 = 1e-3;
 
 /// The same on a small task, where it keeps the solver's route from showing in the result.
 const SMALL_TOLERANCE: f64 = 1e-5;
+
+/// The tolerance of a game's solves on a small task. A game magnifies their errors, and this keeps
+/// the order and the storage of the columns from showing in its result.
+const SMALL_GAME_TOLERANCE: f64 = 1e-9;
 
 /// The most steps of such a solve. One that needs more has long been near enough.
 const LOOSE_STEPS: usize = 60;
@@ -119,6 +123,13 @@ impl<'a> Task<'a> {
     pub fn loose(&self) -> Control<'a> {
         let tolerance = if self.is_small() { SMALL_TOLERANCE } else { LOOSE_TOLERANCE };
         Control { tolerance, max_iterations: LOOSE_STEPS, ..self.control }
+    }
+
+    /// The median-of-means game on `blocks` blocks, without leverage weights.
+    pub(crate) fn minmax<'m>(&self, blocks: usize) -> Minmax<'m> {
+        let usual = Minmax::new(blocks);
+        let tolerance = if self.is_small() { SMALL_GAME_TOLERANCE } else { usual.tolerance };
+        Minmax { tolerance, seed: self.settings.seed, ..usual }
     }
 
     /// Runs `work` on each item, on the threads of the fit, and keeps their order.

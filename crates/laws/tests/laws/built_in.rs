@@ -1,4 +1,4 @@
-use momfit_laws::Checker;
+use momfit_laws::{Checker, Required};
 use momfit_loss::{Absolute, Hinge, Huber, Logistic, Loss, Quantile, Squared};
 use momfit_norm::{Fused, Group, L1, L2, Norm, Nuclear, Slope, SparseGroup, TotalVariation};
 
@@ -113,7 +113,7 @@ fn the_default_dual_tells_apart_sums_that_nearly_tie() {
         g.extend([-7e-9; 14].into_iter().chain([-4.0]).chain([0.0; 30]));
         // With one sign throughout, the largest suffix sum is the total.
         let total: f64 = g.iter().map(|g: &f64| g.abs()).sum();
-        let found = momfit_laws::Required(&TotalVariation::anchored()).dual(&g);
+        let found = Required::<&dyn Norm>(&TotalVariation::anchored()).dual(&g);
         assert!((found - total).abs() <= 1e-11 * total, "{found} is not {total}");
     }
 }

@@ -94,8 +94,8 @@ impl<'a> Run<'a> {
 
     /// The start with many blocks: a few turns of minmax MOM on the rows that have `weights`.
     pub fn play(&mut self, weights: &[f64], blocks: usize) -> Result<(), Error> {
-        let (seed, leverage) = (self.task.settings.seed, Some(weights));
-        let minmax = Minmax { seed, leverage, partitions: PARTITIONS, ..Minmax::new(blocks) };
+        let minmax =
+            Minmax { leverage: Some(weights), partitions: PARTITIONS, ..self.task.minmax(blocks) };
         let mut session = self.task.solver.session(&self.task.problem(0.0));
         let present: Vec<f64> = weights.iter().map(|&weight| f64::from(weight > 0.0)).collect();
         let task = Task { weights: &present, ..self.task };

@@ -5,9 +5,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::Error;
 
-/// Columns this close share the cache lines of a row, so one visit reads them together.
-const NEARBY_COLUMNS: usize = 8;
-
 /// The function `x . coefficients + intercept`.
 ///
 /// Every way of evaluating it adds the same terms in the same order, so a row gives the same bits
@@ -47,19 +44,10 @@ impl Predictor {
     }
 }
 
-/// The value of a linear function at each row. Unlike a design's own product, it leaves no copy
-/// of a column behind.
+/// The value of a linear function at each row.
 pub(crate) fn evaluate(design: &dyn Design, coefficients: &[f64], intercept: f64) -> Vec<f64> {
-    let support: Vec<usize> = (0..coefficients.len()).filter(|&j| coefficients[j] != 0.0).collect();
     let mut sums = vec![0.0; design.nrows()];
-    for run in support.chunk_by(|a, b| b - a < NEARBY_COLUMNS) {
-        design.visit(run[0]..run[run.len() - 1] + 1, &mut |j, column| {
-            let coefficient = coefficients[j];
-            if coefficient != 0.0 {
-                column.entries().for_each(|(i, x)| sums[i] = add(sums[i], coefficient * x));
-            }
-        });
-    }
+    design.evaluate(coefficients, &mut sums);
     sums.into_iter().map(|sum| add(sum, intercept)).collect()
 }
 

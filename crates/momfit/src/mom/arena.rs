@@ -21,10 +21,6 @@ const RARER_ROWS: usize = 2;
 /// standard errors.
 const SCALE_NOISE: f64 = 2.5;
 
-/// The tolerance of a game's solves on a small task. It costs little there, and keeps the order of
-/// the columns from showing in the result.
-const SMALL_TOLERANCE: f64 = 1e-9;
-
 /// A task on robustly scaled columns.
 #[derive(Clone, Copy)]
 pub(crate) struct Arena<'a> {
@@ -80,10 +76,7 @@ impl Arena<'_> {
 
     /// The estimator on `blocks` blocks. One block is plain ERM, and has no leverage weights.
     pub fn minmax(&self, blocks: usize) -> Minmax<'_> {
-        let (leverage, seed) = ((blocks > 1).then_some(self.leverage), self.task.settings.seed);
-        let usual = Minmax::new(blocks);
-        let tolerance = if self.task.is_small() { SMALL_TOLERANCE } else { usual.tolerance };
-        Minmax { leverage, tolerance, seed, ..usual }
+        Minmax { leverage: (blocks > 1).then_some(self.leverage), ..self.task.minmax(blocks) }
     }
 
     /// Plays one game, with the loss following the residual scale.

@@ -7,11 +7,15 @@ use faer::MatRef;
 
 use super::column::BATCH;
 use super::scaling::{Affine, Scaling};
-use super::{Column, Design, Span};
+use super::{Column, Design, Span, add_finite, evaluate_by_columns};
 use crate::linalg::{centred_dots, simd, widened_dots};
+use crate::solution::support;
 
 /// The rows that are transposed together: their lines stay in the first-level cache.
 const TILE_ROWS: usize = 64;
+
+/// The rows whose sums are formed together: enough to hide the wait for each addition.
+const EVALUATED_ROWS: usize = 16;
 
 /// The columns that a visit reads together: one cache line of a row.
 const VISIT_COLUMNS: usize = 8;
@@ -189,6 +193,26 @@ impl<T: Element> Design for Dense<'_, T> {
             }
             self.read(which, &mut buffers[..which.len()]);
             which.iter().zip(&buffers).for_each(|(&j, values)| visitor(j, Column::Dense(values)));
+        }
+    }
+
+    fn evaluate(&self, t: &[f64], out: &mut [f64]) {
+        if self.matrix.row_stride() == 1 {
+            return evaluate_by_columns(self, t, out);
+        }
+        out.fill(0.0);
+        let used = support(t);
+        for (tile, sums) in out.chunks_mut(EVALUATED_ROWS).enumerate() {
+            let rows = self.matrix.subrows(tile * EVALUATED_ROWS, sums.len());
+            for &j in &used {
+                let (map, entries) = (self.scaling.of(j), rows.col(j).iter());
+                let terms = sums.iter_mut().zip(entries);
+                match map == Affine::IDENTITY {
+                    true => terms.for_each(|(sum, &x)| *sum = add_finite(*sum, t[j] * x.into())),
+                    false => terms
+                        .for_each(|(sum, &x)| *sum = add_finite(*sum, t[j] * map.apply(x.into()))),
+                }
+            }
         }
     }
 

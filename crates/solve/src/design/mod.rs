@@ -58,6 +58,12 @@ pub trait Design: Send + Sync {
         add_columns(out, &factors, self.columns(&used));
     }
 
+    /// Writes `Xt` for a single use, and so keeps no copy of a column. Each row's terms are added in
+    /// the order of the columns, to a sum that is kept finite, so every layout gives the same bits.
+    fn evaluate(&self, t: &[f64], out: &mut [f64]) {
+        evaluate_by_columns(self, t, out);
+    }
+
     /// A copy of these distinct rows, in this order.
     fn select_rows(&self, rows: &[usize]) -> Box<dyn Design> {
         Box::new(Span::of_rows(self, rows))
@@ -78,4 +84,19 @@ pub trait Design: Send + Sync {
         }
         Ok(())
     }
+}
+
+fn evaluate_by_columns<D: Design + ?Sized>(design: &D, t: &[f64], out: &mut [f64]) {
+    out.fill(0.0);
+    for j in support(t) {
+        design.visit(j..j + 1, &mut |_, column| {
+            column.entries().for_each(|(i, x)| out[i] = add_finite(out[i], t[j] * x));
+        });
+    }
+}
+
+/// Terms that overflow in both directions give no NaN this way.
+#[inline(always)]
+fn add_finite(sum: f64, term: f64) -> f64 {
+    (sum + term).clamp(f64::MIN, f64::MAX)
 }

@@ -5,7 +5,9 @@
 //! - [`working_set`] picks the columns to work on, and checks the result against all of them.
 //! - [`descent`] takes steps on one set until its [`gap`] is small.
 //! - Each step minimizes a quadratic [`model`] of the [`risk`] plus the norm ([`subproblem`]), and
-//!   searches along the way there ([`line_search`]).
+//!   searches along the way there ([`line_search`]). Its [`hessian`] takes the form that costs least
+//!   ([`choice`]).
+//! - Earlier solves ([`trail`], [`forecast`]) and a [`sample`] of the rows save passes over the data.
 
 mod anderson;
 mod choice;

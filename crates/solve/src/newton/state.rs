@@ -87,7 +87,7 @@ impl<'a> State<'a> {
         state.linearize()?;
         if !gradient.is_empty() {
             let error = fold([&slopes, &state.tangent.slopes], |[a, b]| (a - b) * (a - b));
-            if error <= SAME_SLOPES * SAME_SLOPES * dot(&slopes, &slopes) && error.is_finite() {
+            if error < SAME_SLOPES * SAME_SLOPES * dot(&slopes, &slopes) {
                 (state.memory.gradient, state.remembered) = (gradient, Some(state.version));
             }
         }

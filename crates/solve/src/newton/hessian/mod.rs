@@ -7,6 +7,7 @@ mod blocks;
 mod by_columns;
 mod by_gram;
 mod copies;
+mod copy_products;
 pub mod cost;
 mod gram;
 mod packed;
