@@ -107,11 +107,16 @@ def _chart(results: list[Result], file: Path) -> None:
         chart.savefig(file, metadata={"Date": None})
 
 
-def write(results: list[Result], folder: Path) -> None:
+def write(fresh: list[Result], folder: Path) -> None:
+    """Records these results, and keeps those of the other cells."""
+    file = folder / "speed.json"
+    earlier = json.loads(file.read_text()) if file.exists() else []
+    latest = {result["cell"]: result for result in [*earlier, *fresh]}
+    results = [latest[name] for name in CELLS if name in latest]
     header = ["cell", "momfit, ms", "fastest peer, ms", "peer", "ratio"]
     rows = [_columns(result) for result in sorted(results, key=_table_order)]
     publish(folder, "peers", f"{summary(results)}\n\n{table(header, rows)}")
-    (folder / "speed.json").write_text("[\n" + ",\n".join(map(json.dumps, results)) + "\n]\n")
+    file.write_text("[\n" + ",\n".join(map(json.dumps, results)) + "\n]\n")
     _chart(results, folder / "speed.svg")
 
 

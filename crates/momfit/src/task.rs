@@ -15,6 +15,10 @@ const LOOSE_TOLERANCE: f64 = 1e-3;
 /// The same on a small task, where it keeps the solver's route from showing in the result.
 const SMALL_TOLERANCE: f64 = 1e-5;
 
+/// A smooth loss gains more digits in a step or two. With them, a row is seldom so near a threshold
+/// that the storage of the columns decides its side.
+const SMALL_SMOOTH_TOLERANCE: f64 = 1e-7;
+
 /// The tolerance of a game's solves on a small task. A game magnifies their errors, and this keeps
 /// the order and the storage of the columns from showing in its result.
 const SMALL_GAME_TOLERANCE: f64 = 1e-9;
@@ -121,7 +125,11 @@ impl<'a> Task<'a> {
 
     /// The stopping rule of a solve that only guides a choice.
     pub fn loose(&self) -> Control<'a> {
-        let tolerance = if self.is_small() { SMALL_TOLERANCE } else { LOOSE_TOLERANCE };
+        let tolerance = match (self.is_small(), self.loss.is_smooth()) {
+            (true, true) => SMALL_SMOOTH_TOLERANCE,
+            (true, false) => SMALL_TOLERANCE,
+            (false, _) => LOOSE_TOLERANCE,
+        };
         Control { tolerance, max_iterations: LOOSE_STEPS, ..self.control }
     }
 
