@@ -98,14 +98,14 @@ impl Search {
         let lambda = task.selective(ANCHOR) * (noise * task.complexity()?).min(top.lambda);
         let anchor = walker.rung(lambda, Origin::Shared(pilot))?;
         let adapts = Parts::exist(task.norm);
-        let is_decisive =
-            adapts && walker.unshrink(anchor, variances, spared)? < anchor.score * (1.0 - DECISIVE);
+        let decisive = anchor.score * (1.0 - walker.margin(DECISIVE));
+        let is_decisive = adapts && walker.unshrink(anchor, variances, spared)? < decisive;
         if !is_decisive || task.design.ncols() <= FEW_COLUMNS {
             let mut best = walker.follow(anchor, None)?;
             if best.plain == anchor.plain || task.settings.one_standard_error {
                 best = walker.follow(anchor, Some(top))?;
             }
-            if !adapts || best.score < anchor.score * (1.0 - CLEARLY) {
+            if !adapts || best.score < anchor.score * (1.0 - walker.margin(CLEARLY)) {
                 walker.unshrink(best, variances, spared)?;
             }
         }

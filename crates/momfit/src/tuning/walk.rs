@@ -44,6 +44,10 @@ const SEPARATED: f64 = 1e-3;
 /// A held-out loss is clearly above another by this share.
 pub(super) const CLEARLY: f64 = 0.02;
 
+/// What one column of noise costs falls as one over the rows, and beyond this many so do the shares
+/// that tell fits apart. Otherwise all fits to a long table would tie, down to the dense ones.
+const MARGIN_ROWS: f64 = 1000.0;
+
 /// Correlated columns can hide a signal for a while, so a walk takes this many idle steps in a
 /// row unless they leave it clearly worse.
 const PATIENCE: usize = 5;
@@ -84,6 +88,8 @@ pub(super) struct Rung {
 struct Record {
     best: f64,
     idle: usize,
+    /// The share by which a score is clearly worse.
+    clearly: f64,
 }
 
 impl Record {
@@ -92,7 +98,7 @@ impl Record {
     fn goes_on(&mut self, score: f64, strikes: usize) -> bool {
         self.idle = if score < self.best * (1.0 - GAIN) { 0 } else { self.idle + 1 };
         self.best = self.best.min(score);
-        self.idle < if score > self.best * (1.0 + CLEARLY) { strikes } else { PATIENCE }
+        self.idle < if score > self.best * (1.0 + self.clearly) { strikes } else { PATIENCE }
     }
 }
 
@@ -105,6 +111,18 @@ impl<'a> Walker<'a> {
             lanes: Lanes::new(&Task { norm, ..*task }),
             share: task.settings.relaxation.unwrap_or(1.0),
         }
+    }
+
+    /// What this `share` of the held-out loss comes to on the task's rows. Labels count for twice
+    /// the rarer class.
+    pub fn margin(&self, share: f64) -> f64 {
+        let positive = if self.task.classifies() { self.task.positive_share() } else { 0.5 };
+        let rows = 2.0 * positive.min(1.0 - positive) * self.task.rows() as f64;
+        share * (MARGIN_ROWS / rows).min(1.0)
+    }
+
+    fn record(&self, best: f64) -> Record {
+        Record { best, idle: 0, clearly: self.margin(CLEARLY) }
     }
 
     /// Fits one lambda.
@@ -127,7 +145,7 @@ impl<'a> Walker<'a> {
     /// Follows the path from `start`, down or else up to `top`, and returns its best rung.
     pub fn follow(&mut self, start: Rung, top: Option<Rung>) -> Result<Rung, Error> {
         let (mut rung, mut best) = (start, start);
-        let mut record = Record { best: start.score, idle: 0 };
+        let mut record = self.record(start.score);
         let (stride, ceiling) =
             top.map_or((STRIDE, f64::INFINITY), |top| (1.0 / STRIDE, top.lambda * STRIDE));
         let has_few_columns = self.task.design.ncols() <= FEW_COLUMNS && !self.task.classifies();
@@ -145,7 +163,7 @@ impl<'a> Walker<'a> {
             }
             rung = self.rung(lambda, Origin::Trial(rung.plain))?;
             is_steep = rung.score < best.score * (1.0 - STEEP)
-                || (top.is_none() && (rung.score / best.score - 1.0).abs() < FLAT);
+                || (top.is_none() && (rung.score / best.score - 1.0).abs() < self.margin(FLAT));
             let gain = best.score - rung.score;
             if gain > 0.0 {
                 best = rung;
@@ -200,7 +218,7 @@ impl<'a> Walker<'a> {
         let unweighted = adaptation.parts.norm(|_, weight| weight)?;
         let lambda0 = noise * Task { norm: &*unweighted, ..self.task }.complexity()?;
         let (mut trial, mut lambda) = (rung.plain, rung.lambda.max(FIRST_ADAPTIVE * lambda0));
-        let mut record = Record { best: f64::INFINITY, idle: 0 };
+        let mut record = self.record(f64::INFINITY);
         let strikes = if self.task.settings.one_standard_error { PATIENCE } else { 1 };
         for _ in 0..MAX_STEPS {
             let step = Step { lambda, kind: Kind::Adaptive(Arc::clone(&adaptation)) };
