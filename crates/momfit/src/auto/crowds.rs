@@ -2,7 +2,7 @@
 
 use momfit_median::mad;
 
-use crate::rows::{present, thin};
+use crate::rows::{gather, present, thin};
 use crate::{Error, Task};
 
 /// The directions along which rows are compared.
@@ -20,24 +20,28 @@ const CROWDED: usize = 5;
 /// Whether each row is in a crowd. However many they are, near-copies are one piece of evidence,
 /// and they can bend a fit to themselves without being far from the other rows.
 pub(super) fn crowded_rows(task: &Task<'_>, projections: &[Vec<f64>]) -> Result<Vec<bool>, Error> {
-    let projections = task.map(projections, |x| Ok((x, RADIUS * mad(x, Some(task.weights))?)))?;
     let rows = present(task.weights);
+    let projections =
+        task.map(projections, |x| Ok((gather(x, &rows), RADIUS * mad(x, Some(task.weights))?)))?;
+    // One direction after another, so that the comparisons take no branch.
     let neighbours = |probe: usize| {
-        let projections = &projections;
-        let is_near = move |&row: &usize| {
-            projections.iter().all(|(x, radius)| (x[row] - x[probe]).abs() < *radius)
-        };
-        rows.iter().copied().filter(is_near)
+        let mut is_near = vec![true; rows.len()];
+        for (x, radius) in &projections {
+            let (centre, radius) = (x[probe], *radius);
+            is_near.iter_mut().zip(x).for_each(|(is, x)| *is &= (x - centre).abs() < radius);
+        }
+        is_near
     };
-    let count = |probes: &[usize]| {
-        Ok(Vec::from_iter(probes.iter().map(|&probe| (neighbours(probe).count(), probe))))
-    };
-    let mut counts = task.map(thin(&rows, PROBES).chunks(PROBES / 4), count)?.concat();
+    let count = |probe: &usize| (neighbours(*probe).iter().filter(|&&is| is).count(), *probe);
+    let probes = thin(&Vec::from_iter(0..rows.len()), PROBES);
+    let mut counts = task
+        .map(probes.chunks(PROBES / 4), |probes| Ok(Vec::from_iter(probes.iter().map(count))))?
+        .concat();
     counts.sort_unstable();
     let limit = CROWDED * counts[counts.len() / 2].0.max(1);
     let mut crowded = vec![false; task.targets.len()];
     for (_, probe) in counts.into_iter().filter(|&(count, _)| count >= limit) {
-        neighbours(probe).for_each(|row| crowded[row] = true);
+        rows.iter().zip(neighbours(probe)).for_each(|(&row, is_near)| crowded[row] |= is_near);
     }
     Ok(crowded)
 }
