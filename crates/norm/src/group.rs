@@ -1,5 +1,7 @@
 //! The group norm.
 
+use std::ops::Range;
+
 use crate::error::{check_length, check_weights};
 use crate::kernels::{larger, length, shrinkage};
 use crate::{Face, Norm, NormError, Quadratic, Vectors, group_sweep};
@@ -69,8 +71,19 @@ impl Group {
     }
 }
 
+/// The span of increasing `members`, if they are neighbours, as they mostly are.
+#[inline]
+fn span_of(members: &[usize]) -> Option<Range<usize>> {
+    let span = *members.first()?..members.last()? + 1;
+    (span.len() == members.len()).then_some(span)
+}
+
+#[inline]
 fn length_of(members: &[usize], x: &[f64]) -> f64 {
-    length(members.iter().map(|&j| x[j]))
+    match span_of(members) {
+        Some(span) => length(x[span].iter().copied()),
+        None => length(members.iter().map(|&j| x[j])),
+    }
 }
 
 impl Norm for Group {
@@ -88,7 +101,11 @@ impl Norm for Group {
                 length => shrinkage(length, step * weight),
             };
             // Adding 0 turns -0 into 0.
-            members.iter().for_each(|&j| v[j] = v[j] * factor + 0.0);
+            let shrink = |x: &mut f64| *x = *x * factor + 0.0;
+            match span_of(members) {
+                Some(span) => v[span].iter_mut().for_each(shrink),
+                None => members.iter().for_each(|&j| shrink(&mut v[j])),
+            }
         }
     }
 

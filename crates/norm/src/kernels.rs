@@ -58,7 +58,7 @@ pub(crate) fn unit_for(size: f64) -> f64 {
 #[inline]
 pub(crate) fn length(x: impl Iterator<Item = f64> + Clone) -> f64 {
     let squares: f64 = x.clone().map(|x| x * x).sum();
-    if ORDINARY.contains(&squares) || x.clone().all(|x| x == 0.0) {
+    if ORDINARY.contains(&squares) || x.clone().fold(0, |bits, x| bits | x.to_bits()) << 1 == 0 {
         return squares.sqrt();
     }
     let unit = unit_for(x.clone().fold(0.0, |max, x| larger(max, x.abs())));

@@ -15,6 +15,7 @@ mod l2;
 mod norm;
 #[cfg(feature = "nuclear")]
 mod nuclear;
+mod pooling;
 mod quadratic;
 mod ranking;
 mod slope;

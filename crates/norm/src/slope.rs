@@ -2,6 +2,7 @@
 
 use crate::error::{check_length, check_weights};
 use crate::kernels::{larger, max_abs, prox_in_range, value_in_range};
+use crate::pooling::falling_levels;
 use crate::ranking::rank;
 use crate::{Face, Norm, NormError, Vectors};
 
@@ -47,13 +48,6 @@ impl Slope {
     }
 }
 
-/// Neighbours in rank that share one magnitude.
-#[derive(Clone, Copy)]
-struct Pool {
-    sum: f64,
-    count: f64,
-}
-
 impl Norm for Slope {
     fn value(&self, t: &[f64]) -> f64 {
         rank(t, &self.weights, 0.0).iter().zip(&self.weights).map(|(t, a)| a * t.magnitude()).sum()
@@ -66,22 +60,11 @@ impl Norm for Slope {
         }
         prox_in_range(v, step, max_abs(v), |v, step| {
             let ranked = rank(v, &self.weights, step);
-            let mut pools: Vec<Pool> = Vec::with_capacity(ranked.len());
-            for (entry, a) in ranked.iter().zip(&self.weights) {
-                let mut pool = Pool { sum: entry.magnitude() - step * a, count: 1.0 };
-                while let Some(last) =
-                    pools.pop_if(|last| last.sum * pool.count <= pool.sum * last.count)
-                {
-                    pool = Pool { sum: pool.sum + last.sum, count: pool.count + last.count };
-                }
-                pools.push(pool);
-            }
+            let excess = ranked.iter().zip(&self.weights).map(|(x, a)| x.magnitude() - step * a);
             v.fill(0.0);
-            let mut ranked = ranked.iter();
-            for pool in pools.iter().take_while(|pool| pool.sum > 0.0) {
-                for entry in ranked.by_ref().take(pool.count as usize) {
-                    v[entry.index] = (pool.sum / pool.count).copysign(entry.value);
-                }
+            for (entry, level) in ranked.iter().zip(falling_levels(excess)) {
+                // Adding 0 turns -0 into 0.
+                v[entry.index] = level.copysign(entry.value) + 0.0;
             }
         });
     }
