@@ -3,7 +3,7 @@
 use momfit_loss::{Loss, Target};
 use momfit_norm::Norm;
 
-use crate::linalg::{dot, sum};
+use crate::linalg::{dot, sum, update};
 use crate::{Coefficients, Design, SolveError};
 
 /// Minimize over the slopes `t` and the intercept `b`
@@ -76,8 +76,9 @@ impl<'a> Problem<'a> {
         let n = self.targets.len();
         let Some(weights) = self.weights else { return vec![1.0 / n as f64; n] };
         // Dividing by the largest first keeps the sum finite.
-        let largest = weights.iter().fold(0.0, |a: f64, &w| a.max(w));
-        let mut shares: Vec<f64> = weights.iter().map(|w| w / largest).collect();
+        let largest = weights.iter().map(|w| w.abs().to_bits()).max().map_or(0.0, f64::from_bits);
+        let mut shares = weights.to_vec();
+        update(&mut shares, [], move |w, []| w / largest);
         let factor = 1.0 / sum(&shares);
         shares.iter_mut().for_each(|w| *w *= factor);
         shares

@@ -94,13 +94,13 @@ impl<'a, T: Element> Dense<'a, T> {
 
     fn correlate_by_columns(&self, v: &[f64], out: &mut [f64]) {
         let column = |j| contiguous(self.matrix, j).expect("the row stride is 1");
-        let (batches, rest) = out.as_chunks_mut::<BATCH>();
-        for (b, out) in batches.iter_mut().enumerate() {
-            let centres = from_fn(|k| self.scaling.of(b * BATCH + k).centre);
-            *out = T::dots(from_fn(|k| column(b * BATCH + k)), centres, v);
+        let (batches, rest) = far_batches(out.len());
+        for at in batches {
+            let sums = T::dots(at.map(column), at.map(|j| self.scaling.of(j).centre), v);
+            at.into_iter().zip(sums).for_each(|(j, sum)| out[j] = sum);
         }
-        for (j, out) in (batches.len() * BATCH..).zip(rest) {
-            [*out] = T::dots([column(j)], [self.scaling.of(j).centre], v);
+        for j in rest {
+            [out[j]] = T::dots([column(j)], [self.scaling.of(j).centre], v);
         }
     }
 
@@ -108,14 +108,17 @@ impl<'a, T: Element> Dense<'a, T> {
         let centres: Vec<f64> = (0..out.len()).map(|j| self.scaling.of(j).centre).collect();
         let row = |i| contiguous(self.matrix.transpose(), i).expect("the column stride is 1");
         out.fill(0.0);
-        let (batches, rest) = v.as_chunks::<BATCH>();
-        for (b, &v) in batches.iter().enumerate() {
-            add_rows(out, v, from_fn(|k| row(b * BATCH + k)), &centres);
-        }
-        for (i, &v) in (batches.len() * BATCH..).zip(rest) {
-            add_rows(out, [v], [row(i)], &centres);
-        }
+        let (batches, rest) = far_batches(v.len());
+        batches.for_each(|at| add_rows(out, at.map(|i| v[i]), at.map(row), &centres));
+        rest.for_each(|i| add_rows(out, [v[i]], [row(i)], &centres));
     }
+}
+
+/// Batches of `count` lines, and the lines left over. Those of a batch lie far apart, so that memory
+/// sees a few long streams and can fetch ahead.
+fn far_batches(count: usize) -> (impl Iterator<Item = [usize; BATCH]>, Range<usize>) {
+    let stride = count / BATCH;
+    ((0..stride).map(move |b| from_fn(|k| b + k * stride)), stride * BATCH..count)
 }
 
 /// Column `j` as a slice, if its entries are adjacent.

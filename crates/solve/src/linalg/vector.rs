@@ -67,10 +67,32 @@ where
 
 /// `out += factor * (x - y)`.
 pub(crate) fn add_difference(out: &mut [f64], factor: f64, x: &[f64], y: &[f64]) {
+    update(out, [x, y], move |out, [x, y]| out + factor * (x - y));
+}
+
+/// Replaces each entry of `out` by the `term` of itself and the entries of equally long slices.
+/// A choice within a `term` that owns its captures takes no branch, which rows of weight 0 would
+/// keep defeating.
+#[inline(always)]
+pub(crate) fn update<const N: usize>(
+    out: &mut [f64],
+    slices: [&[f64]; N],
+    term: impl Fn(f64, [f64; N]) -> f64,
+) {
     simd(
         #[inline(always)]
-        move || out.iter_mut().zip(x).zip(y).for_each(|((out, x), y)| *out += factor * (x - y)),
+        move || {
+            let slices = slices.map(|slice| &slice[..out.len()]);
+            for (i, out) in out.iter_mut().enumerate() {
+                *out = term(*out, from_fn(|k| slices[k][i]));
+            }
+        },
     );
+}
+
+/// Sets the entries of weight 0 to `blank`.
+pub(crate) fn mask(x: &mut [f64], weights: &[f64], blank: f64) {
+    update(x, [weights], move |x, [w]| if w > 0.0 { x } else { blank });
 }
 
 /// The weighted sums of `x - shift` and of its square.

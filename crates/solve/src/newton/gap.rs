@@ -13,7 +13,7 @@
 use super::line_search::NOISE;
 use super::scope::Scope;
 use super::state::State;
-use crate::linalg::{dot, fold};
+use crate::linalg::{dot, fold, update};
 use crate::{SolveError, Status};
 
 /// The share of the null model's objective below which an objective counts as 0.
@@ -102,8 +102,8 @@ impl State<'_> {
         relative = relative.max(first_order.min(relative.sqrt()));
         let (mut tamed, mut tamed_gap) = (None, whole);
         if objective > INFLATED * self.risk.typical_loss {
-            let weights: Vec<f64> =
-                weights.iter().zip(&*losses).map(|(w, l)| w * (cap / l).min(1.0)).collect();
+            let mut weights = weights.clone();
+            update(&mut weights, [&losses], move |w, [l]| w * (cap / l).min(1.0));
             tamed_gap = row_gaps(&weights) + norm_gap;
             relative = relative.max(ratio(tamed_gap, dot(&weights, &losses) + penalty).min(1.0));
             tamed = Some(weights);
@@ -123,9 +123,13 @@ impl State<'_> {
     /// The shrunk slopes, their conjugates, and whether those are all finite as they stand.
     fn dual_point(&self, shrink: &mut f64) -> (Vec<f64>, Vec<f64>, bool) {
         let (risk, own) = (&self.risk, &self.rows.slopes);
-        let unweighted = |(s, &w): (&f64, &f64)| if w > 0.0 { *shrink * s / w } else { 0.0 };
-        let mut slopes: Vec<f64> =
-            self.tangent.slopes.iter().zip(&risk.weights).map(unweighted).collect();
+        let mut slopes = self.tangent.slopes.clone();
+        let share = *shrink;
+        update(
+            &mut slopes,
+            [&risk.weights],
+            move |s, [w]| if w > 0.0 { share * s / w } else { 0.0 },
+        );
         let mut conjugates = vec![0.0; slopes.len()];
         risk.loss.conjugates(&slopes, &risk.targets, &mut conjugates);
         if fold([&conjugates], |[c]| c * 0.0) == 0.0 {

@@ -5,7 +5,7 @@ use momfit_loss::Target;
 use super::scope::Scope;
 use super::state::State;
 use crate::design::add_columns;
-use crate::linalg::{add_scaled, dot, fold};
+use crate::linalg::{add_scaled, dot, fold, mask, update};
 
 /// The share of the size of its terms by which rounding may move the objective. No step can be
 /// seen to gain less.
@@ -113,16 +113,14 @@ impl State<'_> {
         } else {
             add_columns(&mut change, &step, &scope.columns);
         }
-        change.iter_mut().zip(weights).for_each(|(d, &w)| *d = if w > 0.0 { *d } else { 0.0 });
+        mask(&mut change, weights, 0.0);
         let mut shift = 0.0;
         if self.problem.intercept && self.tangent.total > 0.0 {
             shift =
                 -self.tangent.mean(&change) - dot(weights, &self.rows.slopes) / self.tangent.total;
         }
-        for ((next, u), d) in next.iter_mut().zip(now).zip(&mut change) {
-            *d += shift;
-            *next = u + *d;
-        }
+        update(&mut change, [], move |d, []| d + shift);
+        update(next, [now, &change], |_, [u, d]| u + d);
         (change, self.point.intercept + shift)
     }
 

@@ -15,7 +15,7 @@ use std::borrow::Cow;
 use momfit_loss::{Loss, Target};
 
 use crate::Problem;
-use crate::linalg::dot;
+use crate::linalg::{dot, fold, mask};
 
 /// The rows that show what is typical of the data.
 const SAMPLE: usize = 63;
@@ -84,17 +84,26 @@ fn median(mut values: Vec<f64>) -> Option<f64> {
     (!values.is_empty()).then(|| *values.select_nth_unstable_by(middle, f64::total_cmp).1)
 }
 
+/// The target of one in `stride` of the rows that have a weight, from the first.
+fn sample(targets: &[f64], weights: &[f64], stride: usize) -> Vec<f64> {
+    let (mut sample, mut seen) = (Vec::new(), 0);
+    for (&y, &w) in targets.iter().zip(weights) {
+        seen += usize::from(w > 0.0);
+        if seen > sample.len() * stride {
+            sample.push(y);
+        }
+    }
+    sample
+}
+
 impl<'a> Risk<'a> {
     pub fn new(problem: &Problem<'a>) -> Self {
         let (loss, weights) = (problem.loss, problem.shares());
-        let present =
-            || problem.targets.iter().zip(&weights).filter(|&(_, &w)| w > 0.0).map(|(&y, _)| y);
-        let count = present().count();
-        let sample: Vec<f64> = present().step_by(count.div_ceil(SAMPLE)).collect();
+        let (n, count) = (weights.len(), fold([&weights], |[w]| f64::from(w > 0.0)) as usize);
+        let sample = sample(problem.targets, &weights, count.div_ceil(SAMPLE));
         let mut targets = Cow::Borrowed(problem.targets);
-        if count < weights.len() {
-            let stand_in = |(&y, &w): (&f64, &f64)| if w > 0.0 { y } else { sample[0] };
-            targets = problem.targets.iter().zip(&weights).map(stand_in).collect();
+        if count < n {
+            mask(targets.to_mut(), &weights, sample[0]);
         }
 
         let has_level = problem.intercept && loss.target() == Target::Real;
@@ -161,9 +170,7 @@ impl<'a> Risk<'a> {
     /// Fills in `rows` from its predictions. Those of rows of weight 0 are reset first.
     pub fn evaluate(&self, rows: &mut Rows) {
         if let Cow::Owned(_) = self.targets {
-            for (u, &w) in rows.predictions.iter_mut().zip(&self.weights) {
-                *u = if w > 0.0 { *u } else { self.centre };
-            }
+            mask(&mut rows.predictions, &self.weights, self.centre);
         }
         let Some(Smoothing { multipliers, width, .. }) = &self.smoothing else {
             self.loss.values(&rows.predictions, &self.targets, &mut rows.values);

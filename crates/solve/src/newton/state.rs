@@ -12,7 +12,7 @@ use super::risk::{Risk, Rows};
 use super::tangent::Tangent;
 use super::trail::{Stop, Trail};
 use super::unpenalized::Unpenalized;
-use crate::linalg::{dot, fold};
+use crate::linalg::{dot, fold, mask};
 use crate::{Coefficients, Control, Problem, Solution, SolveError, Status};
 
 /// Slopes that differ by this share differ by rounding alone, and have one gradient.
@@ -160,9 +160,7 @@ impl<'a> State<'a> {
             predictions: self.rows.predictions,
             ..Stop::default()
         };
-        for (u, &w) in stop.predictions.iter_mut().zip(&self.risk.weights) {
-            *u = if w > 0.0 { *u } else { f64::NAN };
-        }
+        mask(&mut stop.predictions, &self.risk.weights, f64::NAN);
         // Under any other loss, the slopes of the next solve are no combination of these.
         if self.problem.loss.is_quadratic() && self.remembered == Some(self.version) {
             (stop.slopes, stop.gradient) = (self.tangent.slopes, self.memory.gradient.clone());

@@ -3,7 +3,7 @@
 use super::risk::{Risk, Rows};
 use crate::Column;
 use crate::design::add_columns;
-use crate::linalg::{dot, simd, sum};
+use crate::linalg::{dot, mask, simd, sum};
 
 /// The first damping. From a cold start most rows are in the tails, and a bolder step overshoots.
 const COLD_DAMPING: f64 = 1.0;
@@ -102,10 +102,7 @@ impl Tangent {
     pub fn image(&self, columns: &[Column<'_>], step: &[f64], intercept: bool) -> Vec<f64> {
         let mut change = vec![0.0; self.slopes.len()];
         add_columns(&mut change, step, columns);
-        change
-            .iter_mut()
-            .zip(&self.curvatures)
-            .for_each(|(u, &h)| *u = if h > 0.0 { *u } else { 0.0 });
+        mask(&mut change, &self.curvatures, 0.0);
         let mean = if intercept { self.mean(&change) } else { 0.0 };
         change.iter_mut().for_each(|u| *u -= mean);
         change

@@ -2,7 +2,7 @@
 
 use super::sums::{CONSTANT, Sums, shifts};
 use super::{Precision, cost};
-use crate::linalg::{Square, sum};
+use crate::linalg::{Square, fold, sum};
 use crate::{Column, Control, SolveError};
 
 /// What a Gram matrix is of.
@@ -128,8 +128,10 @@ impl Gram {
     fn plan(&self, request: Request<'_>) -> Plan {
         let Request { ids, weights, .. } = request;
         let precision = if self.unroundable { Precision::Double } else { request.precision };
-        let changed = weights.iter().zip(&self.weights).filter(|(new, old)| new != old).count();
-        let rows = weights.iter().filter(|&&w| w != 0.0).count();
+        let known = weights.len().min(self.weights.len());
+        let changed = fold([&weights[..known], &self.weights], |[new, old]| f64::from(new != old));
+        let (changed, rows) =
+            (changed as usize, fold([weights], |[w]| f64::from(w != 0.0)) as usize);
         let useful = request.centred == self.centred
             && 4 * changed < 3 * rows
             && (precision == Precision::Single || !self.rounded);

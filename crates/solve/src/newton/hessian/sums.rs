@@ -121,8 +121,16 @@ impl Sums {
         control: &Control<'_>,
     ) -> Result<(), SolveError> {
         let (m, new) = (columns.len(), columns.len() - first);
-        let with_sign = |sign: f64| -> Vec<usize> {
-            (0..weights.len()).filter(|&i| sign * weights[i] > 0.0).collect()
+        let with_sign = |sign: f64| {
+            // Every row is written and the unwanted ones overwritten, which takes no branch.
+            let (mut rows, mut count) = (vec![0; weights.len()], 0);
+            for (i, w) in weights.iter().enumerate() {
+                rows[count] = i;
+                count += usize::from(sign * w > 0.0);
+            }
+            rows.truncate(count);
+            rows.shrink_to_fit();
+            rows
         };
         let (raised, lowered) = (with_sign(1.0), with_sign(-1.0));
         let unit = raised.iter().chain(&lowered).map(|&i| weights[i].abs()).fold(0.0, f64::max);
