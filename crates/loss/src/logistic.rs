@@ -104,4 +104,8 @@ impl Loss for Logistic {
     fn probability(&self, prediction: f64) -> Option<f64> {
         Some(sigmoid(prediction))
     }
+
+    fn log_odds(&self, prediction: f64) -> Option<f64> {
+        Some(prediction)
+    }
 }

@@ -72,6 +72,12 @@ pub trait Loss: Send + Sync {
         None
     }
 
+    /// The logarithm of the odds of that [`probability`](Self::probability). Unlike it, this can
+    /// keep its digits where a label is all but certain.
+    fn log_odds(&self, prediction: f64) -> Option<f64> {
+        self.probability(prediction).map(|p| p.ln() - (-p).ln_1p())
+    }
+
     /// The same loss tuned to residuals whose standard deviation is `scale`, if it has a parameter
     /// in the units of the target.
     fn at_scale(&self, _scale: f64) -> Option<Box<dyn Loss>> {

@@ -68,8 +68,8 @@ pub enum LossLaw {
     /// default.
     #[error("the conjugate meets Fenchel's equality, and agrees with the default")]
     Conjugate,
-    /// A probability lies from 0 to 1, and rises with the prediction.
-    #[error("a probability is from 0 to 1, and rises with the prediction")]
+    /// A probability lies from 0 to 1, rises with the prediction, and matches its log-odds.
+    #[error("a probability is from 0 to 1, rises with the prediction, and matches its log-odds")]
     Probability,
     /// Values, derivatives and curvatures stay finite and convex at huge margins: up to 1e150, and
     /// beyond it for a loss with a Lipschitz bound.

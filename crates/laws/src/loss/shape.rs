@@ -133,6 +133,13 @@ pub(super) fn probability(it: &Subject, u: f64, v: f64) -> Verdict {
             && chances.is_sorted_by(|a, b| *a <= b + it.tolerance),
         "the probabilities at {points:?} are {chances:?}"
     );
+    for (&u, chance) in points.iter().zip(chances) {
+        let odds = it.loss.log_odds(u);
+        require!(
+            odds.is_some_and(|odds| (1.0 / (1.0 + (-odds).exp()) - chance).abs() <= it.tolerance),
+            "at {u:?}, the probability is {chance:?} and the log-odds are {odds:?}"
+        );
+    }
     Ok(())
 }
 

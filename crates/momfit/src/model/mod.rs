@@ -10,7 +10,7 @@ pub use column::Column;
 pub use file::{FORMAT, ModelError};
 pub use predictor::Predictor;
 
-use crate::{Fit, Folds, Label, LossKind, Settings};
+use crate::{Fit, Folds, Label, Loss, Settings};
 
 /// A fitted model, as the command and the Python package save it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -78,15 +78,19 @@ impl Model {
     /// The probability of each class at a row with these [`decisions`](Self::decisions), if the
     /// loss models probabilities. Those of one class against the rest are scaled to sum to 1.
     pub fn probabilities(&self, decisions: &[f64]) -> Option<Vec<f64>> {
-        if self.settings.loss != LossKind::Logistic {
-            return None;
+        Self::probabilities_under(&*self.settings.build_loss().ok()?, decisions)
+    }
+
+    /// The same under a `loss` of the caller's, which a model cannot hold.
+    pub fn probabilities_under(loss: &dyn Loss, decisions: &[f64]) -> Option<Vec<f64>> {
+        let mut shares: Vec<f64> =
+            decisions.iter().map(|&u| loss.log_odds(u)).collect::<Option<_>>()?;
+        if let [odds] = shares[..] {
+            shares.insert(0, -odds);
         }
         // Logarithms keep the shares apart where every class is all but impossible.
         let log_probability = |u: f64| u.clamp(f64::MIN, 0.0) - (-u.abs()).exp().ln_1p();
-        let mut shares: Vec<f64> = match *decisions {
-            [decision] => vec![log_probability(-decision), log_probability(decision)],
-            _ => decisions.iter().copied().map(log_probability).collect(),
-        };
+        shares.iter_mut().for_each(|share| *share = log_probability(*share));
         let largest = shares.iter().copied().fold(f64::MIN, f64::max);
         shares.iter_mut().for_each(|share| *share = (*share - largest).exp());
         let total: f64 = shares.iter().sum();
