@@ -35,6 +35,10 @@ impl<'a> Free<'a> {
         Self { basis, step, balanced: true, span, gram: Gram::default() }
     }
 
+    pub fn columns(&self) -> Vec<Column<'_>> {
+        self.span.all()
+    }
+
     /// Takes the step on the slopes, by preconditioned conjugate gradients.
     pub fn balance(
         &mut self,

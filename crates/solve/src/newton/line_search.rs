@@ -1,7 +1,5 @@
 //! The length of a step.
 
-use momfit_loss::Target;
-
 use super::scope::Scope;
 use super::state::State;
 use crate::design::add_columns;
@@ -88,8 +86,9 @@ impl State<'_> {
         }
 
         if length > 0.0 {
-            self.receding = self.recedes(scope, from, to, &change);
-            self.point.intercept += length * (intercept - self.point.intercept);
+            let shift = intercept - self.point.intercept;
+            self.receding = self.recession(scope, (from, to), shift, &change);
+            self.point.intercept += length * shift;
         }
         for ((&j, &from), &to) in scope.ids.iter().zip(from).zip(to) {
             let shortened = if length > 0.0 { from + length * (to - from) } else { from };
@@ -122,23 +121,6 @@ impl State<'_> {
         update(&mut change, [], move |d, []| d + shift);
         update(next, [now, &change], |_, [u, d]| u + d);
         (change, self.point.intercept + shift)
-    }
-
-    /// Whether this step costs no penalty, lowers no margin and clearly raises one.
-    fn recedes(&self, scope: &Scope<'_>, from: &[f64], to: &[f64], change: &[f64]) -> bool {
-        if self.risk.loss.target() != Target::Label || self.free.basis.is_empty() {
-            return false;
-        }
-        let rows = change
-            .iter()
-            .zip(&*self.risk.targets)
-            .zip(&self.risk.weights)
-            .filter(|&(_, &w)| w > 0.0);
-        let gains = rows.map(|((d, y), _)| d * y);
-        let (least, most) =
-            gains.fold((0.0, 0.0), |(least, most), gain| (gain.min(least), gain.max(most)));
-        let step: Vec<f64> = to.iter().zip(from).map(|(to, from)| to - from).collect();
-        least > -1e-5 && most > 0.5 && scope.norm().value(&step) <= 1e-5 * scope.norm().value(to)
     }
 }
 

@@ -26,6 +26,7 @@ mod pace;
 mod risk;
 mod sample;
 mod scope;
+mod separation;
 mod splitting;
 mod state;
 mod step;
@@ -134,7 +135,7 @@ fn solve(
     let mut solve = || {
         let mut state = State::new(problem, start, control, memory)?;
         let (gap, status) = state.solve(start.is_some())?;
-        Ok(state.finish(&gap, status))
+        state.finish(&gap, status)
     };
     // A bad entry of X spoils the first gradient, so clean data is never read just to check it.
     solve().map_err(|error| match error {

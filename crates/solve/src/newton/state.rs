@@ -2,7 +2,6 @@
 
 use std::cell::OnceCell;
 
-use momfit_loss::Target;
 use momfit_norm::{Norm, Vectors};
 
 use super::free::Free;
@@ -33,8 +32,8 @@ pub(super) struct State<'a> {
     /// Counts the changes of the tangent, so that a gradient knows when it is out of date.
     pub version: usize,
     pub iterations: usize,
-    /// Whether the last step raised margins along free directions and lowered none.
-    pub receding: bool,
+    /// The free part of the last step, if that seemed to raise margins and lower none.
+    pub receding: Option<Coefficients>,
     pub null_objective: OnceCell<f64>,
     /// The version of the tangent whose exact gradient on all columns is in the memory, if any.
     pub remembered: Option<usize>,
@@ -66,7 +65,7 @@ impl<'a> State<'a> {
             memory,
             version: 0,
             iterations: 0,
-            receding: false,
+            receding: None,
             null_objective: OnceCell::new(),
             remembered: None,
         };
@@ -130,25 +129,9 @@ impl<'a> State<'a> {
         self.problem.lambda * norm.value(t) + fold([t], |[t]| 0.5 * ridge * t * t)
     }
 
-    /// Whether the loss would fall for ever along free directions.
-    fn is_separated(&self) -> bool {
-        /// A margin at which a loss that reaches 0 has long done so.
-        const WIDE_MARGIN: f64 = 30.0;
-        if self.risk.loss.target() != Target::Label {
-            return false;
-        }
-        let mut far = [0.0];
-        self.risk.loss.values(&[WIDE_MARGIN], &[1.0], &mut far);
-        let rows = || self.rows.predictions.iter().zip(&*self.risk.targets).zip(&self.risk.weights);
-        let all_right = || rows().all(|((u, y), &w)| w == 0.0 || u * y > 0.0);
-        far[0] > 0.0
-            && (self.receding
-                || (all_right() && self.penalty(self.norm, &self.point.slopes) == 0.0))
-    }
-
-    pub fn finish(self, gap: &Gap, ended: Status) -> Solution {
+    pub fn finish(self, gap: &Gap, ended: Status) -> Result<Solution, SolveError> {
         let status = if self.accepts(gap, ended) { Status::Converged } else { ended };
-        let status = if status != Status::IterationLimit && self.is_separated() {
+        let status = if status != Status::IterationLimit && self.is_separated()? {
             Status::Separated
         } else {
             status
@@ -166,12 +149,12 @@ impl<'a> State<'a> {
             (stop.slopes, stop.gradient) = (self.tangent.slopes, self.memory.gradient.clone());
         }
         self.memory.trail.push(self.problem.lambda, stop);
-        Solution {
+        Ok(Solution {
             coefficients: self.point,
             objective: gap.objective,
             dual_gap: gap.bound,
             iterations: self.iterations,
             status,
-        }
+        })
     }
 }

@@ -121,6 +121,22 @@ fn separation_is_named_only_where_no_optimum_exists() {
 }
 
 #[test]
+fn a_huge_row_is_no_sign_of_separation() {
+    let norm = L1::weighted(vec![0.0, 1.0, 1.0, 1.0]).unwrap();
+    for seed in 0..40 {
+        let mut data = Data::new(41, 4, seed);
+        data.x.row_mut(7).fill(3e6);
+        let status = |data: &Data| {
+            let design = Dense::new(data.x.as_ref());
+            solve(&Problem::new(&design, &data.labels, &Logistic, &norm, 0.03)).status
+        };
+        assert_eq!(status(&data), Status::Converged, "seed {seed}");
+        (0..41).for_each(|i| data.x[(i, 0)] = f64::from(i > 30 && data.labels[i] > 0.0));
+        assert_eq!(status(&data), Status::Separated, "seed {seed}");
+    }
+}
+
+#[test]
 fn an_observer_cancels() {
     let (data, norm) = (Data::new(50, 8, 5), L1::default());
     let design = Dense::new(data.x.as_ref());
