@@ -54,6 +54,13 @@ pub trait Norm: Send + Sync {
         false
     }
 
+    /// The derivative of the prox at `v`, for `step > 0`: a symmetric matrix, column after column.
+    /// At a kink, that of any side will do. It lets solvers take Newton steps where the
+    /// [`face`](Self::face) leaves out directions in which the norm is smooth.
+    fn prox_derivative(&self, _v: &[f64], _step: f64) -> Option<Vec<f64>> {
+        None
+    }
+
     /// The piece of space around `t` on which the norm is smooth. It lets solvers take Newton
     /// steps, and estimators undo shrinkage without losing the structure that the norm found.
     fn face(&self, _t: &[f64]) -> Option<Face> {

@@ -59,6 +59,9 @@ pub enum NormLaw {
     /// `|prox(x) - prox(y)|^2 <= <prox(x) - prox(y), x - y>`.
     #[error("the prox is firmly non-expansive")]
     FirmlyNonExpansive,
+    /// The derivative of the prox agrees with its differences, wherever those show no kink.
+    #[error("prox_derivative agrees with differences of the prox")]
+    ProxDerivative,
     /// The dual norm agrees with the default, which uses only the value and the prox, and bounds
     /// inner products.
     #[error("dual agrees with the default, and bounds inner products")]
@@ -82,7 +85,7 @@ pub enum NormLaw {
 
 impl NormLaw {
     /// Every law, the most basic first.
-    pub const ALL: [Self; 13] = [
+    pub const ALL: [Self; 14] = [
         Self::Defined,
         Self::Homogeneity,
         Self::Triangle,
@@ -91,6 +94,7 @@ impl NormLaw {
         Self::ProxCertificate,
         Self::ProxMinimal,
         Self::FirmlyNonExpansive,
+        Self::ProxDerivative,
         Self::Dual,
         Self::Face,
         Self::Sweep,
@@ -108,6 +112,7 @@ impl NormLaw {
             Self::ProxCertificate => prox::certificate,
             Self::ProxMinimal => prox::minimal,
             Self::FirmlyNonExpansive => prox::firmly_non_expansive,
+            Self::ProxDerivative => prox::derivative,
             Self::Dual => value::dual,
             Self::Face => face::formula,
             Self::Sweep => sweep::descends,

@@ -10,6 +10,10 @@ const REACHES: [f64; 3] = [1e-1, 1e-3, 1e-5];
 /// How many single entries to move. Longer vectors rely on the other directions.
 const SINGLE_MOVES: usize = 8;
 
+/// The step of a difference as a share of the input's size, and the error that it may have.
+const DIFFERENCE: f64 = 1e-7;
+const DIFFERENCE_ERROR: f64 = 1e-3;
+
 pub(super) fn certificate(it: &Subject, NormCase { x, step, .. }: &NormCase) -> Verdict {
     let z = it.prox(x, *step);
     let removed = plus(x, -1.0, &z);
@@ -66,5 +70,26 @@ pub(super) fn firmly_non_expansive(
             "for w = {other:?} and d = prox(x) - prox(w), |d|^2 = {squared} but <d, x - w> = {product}"
         );
     }
+    Ok(())
+}
+
+pub(super) fn derivative(it: &Subject, NormCase { x, y, step, .. }: &NormCase) -> Verdict {
+    let derivative = (*step > 0.0).then(|| it.norm.prox_derivative(x, *step)).flatten();
+    let Some(derivative) = derivative else { return Ok(()) };
+    require!(derivative.len() == it.p * it.p, "it has {} entries", derivative.len());
+    let reach = DIFFERENCE * size(x);
+    if size(y) == 0.0 || !reach.is_normal() {
+        return Ok(());
+    }
+    let (way, z) = (times(1.0 / size(y), y), it.prox(x, *step));
+    let [ahead, behind] = [reach, -reach]
+        .map(|reach| times(1.0 / reach, &plus(&it.prox(&plus(x, reach, &way), *step), -1.0, &z)));
+    let found: Vec<f64> = derivative.chunks(it.p).map(|column| dot(column, &way)).collect();
+    // At a kink the two sides differ, and so excuse a derivative of either.
+    let slack = DIFFERENCE_ERROR + 10.0 * distance(&ahead, &behind);
+    require!(
+        distance(&found, &ahead) <= slack || *step < reach / DIFFERENCE_ERROR,
+        "along {way:?} it gives {found:?}, but the prox moves by {ahead:?}"
+    );
     Ok(())
 }

@@ -1,9 +1,9 @@
-//! The last resort on a subproblem: Newton steps on an augmented Lagrangian of the norm.
+//! Newton steps on an augmented Lagrangian of the norm, for a subproblem that passes cannot solve.
 //!
 //! First-order passes crawl when one direction is far stiffer than the rest, as after one huge
 //! row. Here the model's variable `x` is split from the norm's `z`, and `z` is minimized out by the
-//! prox. What is left is smooth in `x`, with a Hessian that differences of the prox give, so this
-//! minds no conditioning and needs nothing else of the norm.
+//! prox. What is left is smooth in `x`, with a Hessian that the derivative of the prox gives, or
+//! its differences. So this minds no conditioning and needs nothing else of the norm.
 
 use momfit_norm::{Norm, Vectors};
 
@@ -25,9 +25,6 @@ const GROWING_ROUNDS: usize = 5;
 const SLOW_GROWING_ROUNDS: usize = 9;
 const SLOW: f64 = 0.01;
 
-/// That distance, as a share of the error that is asked for, at which `z` is tried.
-const CLOSE: f64 = 0.1;
-
 /// The step of the differences as a share of the prox's step, and at least of the point.
 const DIFFERENCE: f64 = 1e-5;
 const LEAST_DIFFERENCE: f64 = 1e-13;
@@ -36,15 +33,28 @@ const LEAST_DIFFERENCE: f64 = 1e-13;
 /// The large ones serve where the differences straddle a kink of the prox.
 const JITTERS: [f64; 5] = [1e-8, 1e-5, 1e-2, 1.0, 1e2];
 
-/// The share of the split's own cost down to which Newton steps go before a new multiplier.
-const SETTLED: f64 = 1e-3;
-
 /// A round that leaves this share of the squared distance of `x` from `z` is stuck.
 const STUCK: f64 = 0.25;
+
+#[derive(Clone, Copy)]
+struct Manner {
+    /// The first rounds, of the softest couplings, that are left out.
+    skipped: usize,
+    /// The share of the split's own cost down to which Newton steps go before a new multiplier.
+    settled: f64,
+    /// The distance of `x` from `z`, as a share of the error that is asked for, at which `z` is tried,
+    close: f64,
+    /// and whether the minimum on its face is.
+    uses_face: bool,
+}
+
+const CAREFUL: Manner = Manner { skipped: 0, settled: 1e-3, close: 0.1, uses_face: true };
+const BRISK: Manner = Manner { skipped: 2, settled: 1.0, close: 1.0, uses_face: false };
 
 /// Minimizes the model over `x` and the norm over `z`, with a multiplier `y` on `x = z`.
 /// Both are offsets from the subproblem's point `t`, and so can be finer than its rounding.
 struct Splitting<'a> {
+    manner: Manner,
     norm: &'a dyn Norm,
     lambda: f64,
     t: Vec<f64>,
@@ -63,6 +73,7 @@ struct Splitting<'a> {
 impl<'a> Splitting<'a> {
     fn new(
         subproblem: &Subproblem<'a, '_>,
+        manner: Manner,
         control: &Control<'_>,
     ) -> Result<Option<Self>, SolveError> {
         let (norm, lambda, t) = (subproblem.norm, subproblem.lambda, subproblem.t.to_vec());
@@ -77,8 +88,10 @@ impl<'a> Splitting<'a> {
         let mut excess: Vec<f64> = gradient.iter().map(|g| -g).collect();
         norm.prox(&mut excess, lambda);
         let y = gradient.iter().zip(excess).map(|(g, excess)| -g - excess).collect();
-        let (coupling, point) = (coupling.unwrap_or(1.0), t.clone());
+        let coupling = coupling.unwrap_or(1.0) * GROWTH.powi(manner.skipped as i32);
+        let point = t.clone();
         Ok(Some(Self {
+            manner,
             norm,
             lambda,
             t,
@@ -92,19 +105,49 @@ impl<'a> Splitting<'a> {
         }))
     }
 
-    /// The best `t + z` for `x` plus `length` times `way`, and the multiplier that this calls for.
-    fn pull(&self, way: &[f64], length: f64) -> (Vec<f64>, Vec<f64>) {
+    /// What the prox is taken of, for `x` plus `length` times `way`.
+    fn aim(&self, way: &[f64], length: f64) -> Vec<f64> {
         let aim = |j: usize| self.t[j] + (self.x[j] + length * way[j] + self.y[j] / self.coupling);
-        let mut point: Vec<f64> = (0..way.len()).map(aim).collect();
+        (0..way.len()).map(aim).collect()
+    }
+
+    /// The best `t + z` there, and the multiplier that this calls for.
+    fn pull(&self, way: &[f64], length: f64) -> (Vec<f64>, Vec<f64>) {
+        let mut pull = self.aim(way, length);
+        let mut point = pull.clone();
         self.norm.prox(&mut point, self.lambda / self.coupling);
-        let pull =
-            point.iter().enumerate().map(|(j, point)| self.coupling * (aim(j) - point)).collect();
+        pull.iter_mut().zip(&point).for_each(|(aim, point)| *aim = self.coupling * (*aim - point));
         (point, pull)
     }
 
     /// The factor of the model's Hessian plus the derivative of the `pull` at `x`.
     fn factor(&self, pull: &[f64], control: &Control<'_>) -> Result<Option<Cholesky>, SolveError> {
         let (m, mut matrix) = (pull.len(), self.hessian.clone());
+        control.report(Progress::Working)?;
+        match self.norm.prox_derivative(&self.aim(&self.x, 0.0), self.lambda / self.coupling) {
+            Some(derivative) => {
+                for (j, column) in derivative.chunks_exact(m).enumerate() {
+                    let out = &mut matrix.column_mut(j)[j..];
+                    let own = out[0] + self.coupling * (1.0 - column[j]);
+                    add_scaled(out, -self.coupling, &column[j..]);
+                    out[0] = own;
+                }
+            }
+            None => self.add_differences(pull, &mut matrix, control)?,
+        }
+        Ok(JITTERS.into_iter().find_map(|jitter| {
+            (0..m).for_each(|j| matrix.column_mut(j)[j] += jitter * self.coupling);
+            Cholesky::new(&matrix)
+        }))
+    }
+
+    fn add_differences(
+        &self,
+        pull: &[f64],
+        matrix: &mut Square,
+        control: &Control<'_>,
+    ) -> Result<(), SolveError> {
+        let m = pull.len();
         let (mut unit, step) = (vec![0.0; m], DIFFERENCE * self.lambda / self.coupling);
         let step = step.max(LEAST_DIFFERENCE * dot(&self.t, &self.t).sqrt());
         for j in (0..m).filter(|_| step > 0.0) {
@@ -116,27 +159,28 @@ impl<'a> Splitting<'a> {
             }
             unit[j] = 0.0;
         }
-        Ok(JITTERS.into_iter().find_map(|jitter| {
-            (0..m).for_each(|j| matrix.column_mut(j)[j] += jitter * self.coupling);
-            Cholesky::new(&matrix)
-        }))
+        Ok(())
     }
 
     /// Moves `x` along `way`, to about where the slope, which is `first` at this `pull`, turns.
-    fn advance(&mut self, way: &[f64], first: f64, pull: &[f64]) {
+    /// Returns the point and the pull there.
+    fn advance(&mut self, way: &[f64], first: f64, pull: &[f64]) -> (Vec<f64>, Vec<f64>) {
         let curvature: f64 =
             (0..way.len()).map(|j| way[j] * dot(self.hessian.column(j), way)).sum();
         let slope = first - dot(pull, way);
         let (mut low, mut high, mut length) = (0.0, 1.0, 1.0);
+        let mut there = self.pull(way, length);
         for _ in 0..MAX_TRIALS {
-            let met = slope + length * curvature + dot(&self.pull(way, length).1, way);
+            let met = slope + length * curvature + dot(&there.1, way);
             if met.abs() <= -0.1 * first || (length == 1.0 && met < 0.0) {
                 break;
             }
             *(if met < 0.0 { &mut low } else { &mut high }) = length;
             length = if low == 0.0 { 0.2 * high } else { 0.5 * (low + high) };
+            there = self.pull(way, length);
         }
         add_scaled(&mut self.x, length, way);
+        there
     }
 
     /// Where a stiff direction holds `x` and a kink holds `z`, the multiplier drifts by the same
@@ -179,9 +223,8 @@ impl<'a> Splitting<'a> {
             if !(gain > 0.0 && gain.is_finite()) {
                 break;
             }
-            self.advance(&way, -gain, &pull);
-            (point, pull) = self.pull(&self.x, 0.0);
-            if gain <= SETTLED * coupling * (apart(&pull) + rounding) {
+            (point, pull) = self.advance(&way, -gain, &pull);
+            if gain <= self.manner.settled * coupling * (apart(&pull) + rounding) {
                 break;
             }
         }
@@ -202,12 +245,30 @@ impl<'a> Splitting<'a> {
 impl Subproblem<'_, '_> {
     /// Moves the point to within about `reduction` of the way to the minimum.
     pub fn split(&mut self, reduction: f64, control: &Control<'_>) -> Result<(), SolveError> {
-        let Some(mut splitting) = Splitting::new(self, control)? else { return Ok(()) };
-        for round in 0..MAX_ROUNDS {
+        self.split_in(CAREFUL, reduction, control).map(drop)
+    }
+
+    /// The same, sooner, from a point that passes have brought near. Returns whether it got there.
+    pub fn split_near(
+        &mut self,
+        reduction: f64,
+        control: &Control<'_>,
+    ) -> Result<bool, SolveError> {
+        self.split_in(BRISK, reduction, control)
+    }
+
+    fn split_in(
+        &mut self,
+        manner: Manner,
+        reduction: f64,
+        control: &Control<'_>,
+    ) -> Result<bool, SolveError> {
+        let Some(mut splitting) = Splitting::new(self, manner, control)? else { return Ok(false) };
+        for round in manner.skipped..MAX_ROUNDS {
             let apart = splitting.round(round, control)?;
             let is_last = apart == 0.0 || round + 1 == MAX_ROUNDS;
-            if (apart <= CLOSE * reduction || is_last) && self.adopt(&splitting, control)? {
-                break;
+            if (apart <= manner.close * reduction || is_last) && self.adopt(&splitting, control)? {
+                return Ok(true);
             }
             if is_last {
                 // `x` lacks the zeros and ties of `z`, but is exact in the stiffest direction.
@@ -215,7 +276,7 @@ impl Subproblem<'_, '_> {
                 break;
             }
         }
-        Ok(())
+        Ok(false)
     }
 
     /// Moves to the point that `splitting` has found, or to the minimum on its face, if that is
@@ -229,7 +290,7 @@ impl Subproblem<'_, '_> {
             return Ok(false);
         }
         self.model.move_to(self.t, &splitting.point);
-        if let Some(face) = self.norm.face(self.t) {
+        if let Some(face) = self.norm.face(self.t).filter(|_| splitting.manner.uses_face) {
             self.step_on(&face, control)?;
         }
         let back: Vec<f64> = splitting.t.iter().zip(&*self.t).map(|(start, t)| start - t).collect();
@@ -244,7 +305,7 @@ impl Subproblem<'_, '_> {
     /// The move after which the model's gradient is a subgradient of the penalty. It may be too
     /// fine to be added to the point.
     pub fn exact_move(&self, control: &Control<'_>) -> Result<Option<Vec<f64>>, SolveError> {
-        let Some(mut splitting) = Splitting::new(self, control)? else { return Ok(None) };
+        let Some(mut splitting) = Splitting::new(self, CAREFUL, control)? else { return Ok(None) };
         for round in 0..MAX_ROUNDS {
             if splitting.round(round, control)? == 0.0 {
                 break;

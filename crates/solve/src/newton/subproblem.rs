@@ -6,7 +6,6 @@
 use momfit_norm::{Norm, Quadratic};
 
 use super::anderson::Anderson;
-
 use super::model::Model;
 use super::momentum::Momentum;
 use crate::{Control, Progress, SolveError};
@@ -28,8 +27,13 @@ const SETTLING: f64 = 0.5;
 const NEWTON_SETBACKS: usize = 1;
 pub(super) const SPLITTING_SETBACKS: usize = 3;
 
-/// Splitting also takes over after this many passes, if they have cost more than its factors.
+/// Splitting also takes over after this many passes, if they have cost more than its usual steps.
 const SPLITTING_PASSES: usize = 100;
+const SPLITTING_STEPS: f64 = 20.0;
+
+/// Where the norm knows the derivative of its prox, splitting takes the place of a Newton step on
+/// the face, at the cost of this many.
+const CURVED_STEPS: f64 = 2.0;
 
 /// It goes first, for a norm without sweeps, if the curvatures of two columns differ by this factor.
 const LOPSIDED: f64 = 1e8;
@@ -67,7 +71,8 @@ impl Subproblem<'_, '_> {
         let (mut goal, mut work, mut reported) = (0.0, 0.0, 0.0);
         let (mut sizes, mut face_cost, mut insist) =
             (Vec::new(), 0.0, effort.setbacks >= NEWTON_SETBACKS);
-        let splitting_cost = 5.0 * self.face_cost(self.t.len());
+        let (is_curved, mut has_split) = (self.is_curved(effort), false);
+
         if effort.setbacks >= SPLITTING_SETBACKS {
             self.split(effort.reduction, control)?;
         }
@@ -110,8 +115,8 @@ impl Subproblem<'_, '_> {
                 return Ok(work);
             }
             if pass >= SPLITTING_PASSES
-                && work >= splitting_cost
                 && self.t.len() <= effort.most_columns
+                && work >= self.splitting_cost()
             {
                 self.split(effort.reduction, control)?;
                 // One more pass restores the exact zeros and ties of the prox.
@@ -129,6 +134,15 @@ impl Subproblem<'_, '_> {
                 spent >= SETTLING * cost && passes_left(&sizes, goal) * pass_cost >= cost
             };
             let forced = std::mem::take(&mut insist);
+            if is_curved {
+                let cost = CURVED_STEPS * self.face_cost(self.t.len());
+                let pays = passes_left(&sizes, goal) * pass_cost >= cost;
+                let is_due = (forced || pays) && !std::mem::replace(&mut has_split, true);
+                if is_due && self.split_near(effort.reduction, control)? {
+                    return Ok(work + cost);
+                }
+                continue;
+            }
             if forced || worthwhile(face_cost) {
                 let face =
                     self.norm.face(self.t).filter(|face| face.basis.len() <= effort.most_columns);
@@ -151,6 +165,19 @@ impl Subproblem<'_, '_> {
             }
         }
         Ok(work)
+    }
+
+    /// Each step of splitting takes a factor, and a prox for each column. A prox may cost as much as
+    /// a pass.
+    fn splitting_cost(&self) -> f64 {
+        let m = self.t.len();
+        SPLITTING_STEPS * (self.face_cost(m) + m as f64 * self.model.sweep_cost())
+    }
+
+    /// Whether the norm knows the derivative of its prox, and there is room to use it.
+    fn is_curved(&self, effort: Effort) -> bool {
+        let m = self.t.len();
+        m <= effort.most_columns && self.norm.prox_derivative(&vec![0.0; m], 1.0).is_some()
     }
 
     /// Whether one step length cannot serve all columns.

@@ -1,11 +1,14 @@
 //! The nuclear norm.
 
+mod derivative;
+mod svd;
+
 use faer::MatRef;
-use faer::linalg::solvers::Svd;
 
 use crate::error::check_length;
 use crate::kernels::{max_abs, prox_in_range, value_in_range};
 use crate::{Face, Norm, NormError};
+use svd::Svd;
 
 /// A singular value under this share of the largest is rounding, and counts as zero on a face.
 const RANK_TOLERANCE: f64 = 1e-12;
@@ -40,13 +43,14 @@ impl Nuclear {
         if t.iter().all(|&t| t == 0.0) {
             return 0.0;
         }
-        value_in_range(t, |t| self.matrix(t).singular_values().map_or(f64::NAN, |s| summary(&s)))
+        value_in_range(t, |t| Svd::values(self.matrix(t)).map_or(f64::NAN, |s| summary(&s)))
     }
 }
 
 /// The entries of the rank-one matrix of singular pair `k`, column by column.
-fn direction(svd: &Svd<f64>, k: usize) -> impl Iterator<Item = f64> {
-    svd.V().col(k).iter().flat_map(move |v| svd.U().col(k).iter().map(move |u| u * v))
+fn direction(svd: &Svd, k: usize) -> impl Iterator<Item = f64> {
+    let (left, right) = (svd.left.col_as_slice(k), svd.right.col_as_slice(k));
+    right.iter().flat_map(move |v| left.iter().map(move |u| u * v))
 }
 
 impl Norm for Nuclear {
@@ -59,13 +63,25 @@ impl Norm for Nuclear {
             return;
         }
         prox_in_range(v, step, max_abs(v), |v, step| {
-            let Ok(svd) = self.matrix(v).thin_svd() else { return v.fill(f64::NAN) };
+            let Some(svd) = Svd::new(self.matrix(v)) else { return v.fill(f64::NAN) };
             v.fill(0.0);
-            let values = svd.S().column_vector().iter();
-            for (k, value) in values.take_while(|&&value| value > step).enumerate() {
-                v.iter_mut().zip(direction(&svd, k)).for_each(|(v, d)| *v += (value - step) * d);
+            for (k, value) in svd.values.iter().take_while(|&&value| value > step).enumerate() {
+                let (left, right) = (svd.left.col_as_slice(k), svd.right.col_as_slice(k));
+                for (column, right) in v.chunks_exact_mut(self.rows).zip(right) {
+                    let factor = (value - step) * right;
+                    column.iter_mut().zip(left).for_each(|(v, left)| *v += factor * left);
+                }
             }
         });
+    }
+
+    fn prox_derivative(&self, v: &[f64], step: f64) -> Option<Vec<f64>> {
+        let size = max_abs(v);
+        if size == 0.0 {
+            return Some(vec![0.0; v.len() * v.len()]);
+        }
+        let scaled: Vec<f64> = v.iter().map(|v| v / size).collect();
+        Some(derivative::derivative(&Svd::new(self.matrix(&scaled))?, step / size))
     }
 
     fn dual(&self, g: &[f64]) -> f64 {
@@ -86,8 +102,8 @@ impl Norm for Nuclear {
         let size = max_abs(t);
         if size > 0.0 {
             let scaled: Vec<f64> = t.iter().map(|t| t / size).collect();
-            let svd = self.matrix(&scaled).thin_svd().ok()?;
-            let values = svd.S().column_vector();
+            let svd = Svd::new(self.matrix(&scaled))?;
+            let values = &svd.values;
             for (k, value) in
                 values.iter().take_while(|&&s| s > RANK_TOLERANCE * values[0]).enumerate()
             {
