@@ -3,6 +3,9 @@
 use crate::rows::finite;
 use crate::units::Units;
 
+/// Scores within this share of each other are of one fit, and differ by rounding.
+const TIE: f64 = 1e-10;
+
 /// The held-out scores of the settings that were tried.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Validation {
@@ -47,14 +50,16 @@ pub(crate) fn mean_and_error(values: &[f64]) -> (f64, f64) {
 }
 
 impl Validation {
-    /// Takes the candidate with the lowest score or, under the `one_standard_error` rule, the one
+    /// Takes the first candidate with the lowest score or, under the `one_standard_error` rule, the one
     /// with the largest lambda among those within a standard error of it.
     ///
     /// # Panics
     /// If there is no candidate.
     pub fn choose(candidates: Vec<Candidate>, one_standard_error: bool) -> Self {
         let lower = |a: &usize, b: &usize| candidates[*a].score.total_cmp(&candidates[*b].score);
-        let mut chosen = (0..candidates.len()).min_by(lower).expect("there is a candidate");
+        let best = (0..candidates.len()).min_by(lower).expect("there is a candidate");
+        let tied = candidates[best].score + TIE * candidates[best].score.abs();
+        let mut chosen = (0..best).find(|&k| candidates[k].score <= tied).unwrap_or(best);
         if one_standard_error {
             let limit = candidates[chosen].score + candidates[chosen].standard_error;
             let simpler = |a: &usize, b: &usize| {
