@@ -20,6 +20,10 @@ impl Loss for Absolute {
         false
     }
 
+    fn is_v_shaped(&self) -> bool {
+        true
+    }
+
     fn curvatures(&self, _predictions: &[f64], _targets: &[f64], out: &mut [f64]) {
         out.fill(0.0);
     }

@@ -54,6 +54,11 @@ pub trait Loss: Send + Sync {
         false
     }
 
+    /// Whether it is two straight lines that meet at the target, so that a solver can pivot.
+    fn is_v_shaped(&self) -> bool {
+        false
+    }
+
     /// The kind of target.
     fn target(&self) -> Target {
         Target::Real

@@ -1,5 +1,7 @@
 //! Total variation along consecutive columns, with either end tied to zero.
 
+use std::ops::Range;
+
 use crate::kernels::{prox_in_range, sum_abs};
 use crate::{Face, Vectors, taut_string};
 
@@ -37,6 +39,15 @@ impl Chain {
             }
             taut_string::pull(v, step);
         });
+    }
+
+    /// Adds to `terms` the jumps along the columns `span`, times `weight`.
+    pub fn add_terms(self, terms: &mut Vectors, span: Range<usize>, weight: f64) {
+        let first = span.clone().next().filter(|_| self.tied_start);
+        let last = span.clone().next_back().filter(|_| self.tied_end);
+        first.into_iter().for_each(|j| terms.push([(j, weight)]));
+        span.skip(1).for_each(|j| terms.push([(j - 1, -weight), (j, weight)]));
+        last.into_iter().for_each(|j| terms.push([(j, weight)]));
     }
 
     /// Adds to `face` the constant segments of `t`, which starts at column `offset`, for the norm

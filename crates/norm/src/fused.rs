@@ -88,6 +88,15 @@ impl Norm for Fused {
         Some(Box::new(Self { l1_ratio: self.l1_ratio, chains }))
     }
 
+    fn terms(&self, p: usize) -> Option<Vectors> {
+        let mut terms = Vectors::default();
+        for (span, chain) in self.chains.iter().filter(|_| self.l1_ratio < 1.0) {
+            chain.add_terms(&mut terms, span.clone(), self.tv_ratio());
+        }
+        (0..p).filter(|_| self.l1_ratio > 0.0).for_each(|j| terms.push([(j, self.l1_ratio)]));
+        Some(terms)
+    }
+
     fn face(&self, t: &[f64]) -> Option<Face> {
         let mut face = Face::default();
         for (span, chain) in &self.chains {

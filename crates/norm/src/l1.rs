@@ -95,6 +95,12 @@ impl Norm for L1 {
         true
     }
 
+    fn terms(&self, p: usize) -> Option<Vectors> {
+        let mut terms = Vectors::default();
+        (0..p).filter(|&j| self.weight(j) > 0.0).for_each(|j| terms.push([(j, self.weight(j))]));
+        Some(terms)
+    }
+
     fn face(&self, t: &[f64]) -> Option<Face> {
         let mut face = Face::default();
         for (j, &t) in t.iter().enumerate() {

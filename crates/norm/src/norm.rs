@@ -54,6 +54,13 @@ pub trait Norm: Send + Sync {
         false
     }
 
+    /// Vectors `a_k` with `value(t) = sum |<a_k, t>|` on `p` coefficients. Under a loss with a kink,
+    /// solvers can then pivot to the exact minimum. They clear rounding from the terms that are 0
+    /// in this order, each through its last entry.
+    fn terms(&self, _p: usize) -> Option<Vectors> {
+        None
+    }
+
     /// The derivative of the prox at `v`, for `step > 0`: a symmetric matrix, column after column.
     /// At a kink, that of any side will do. It lets solvers take Newton steps where the
     /// [`face`](Self::face) leaves out directions in which the norm is smooth.

@@ -60,6 +60,12 @@ impl Norm for TotalVariation {
         true
     }
 
+    fn terms(&self, p: usize) -> Option<Vectors> {
+        let mut terms = Vectors::default();
+        self.chain.add_terms(&mut terms, 0..p, 1.0);
+        Some(terms)
+    }
+
     fn face(&self, t: &[f64]) -> Option<Face> {
         let mut face = Face::default();
         self.chain.add_face(&mut face, t, 0, 0.0, 1.0);

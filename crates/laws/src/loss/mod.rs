@@ -55,8 +55,10 @@ pub enum LossLaw {
     #[error("a loss that says is_smooth has no kink")]
     Smoothness,
     /// The curvature agrees with differences of the derivative, and is constant if the loss says
-    /// that it is quadratic.
-    #[error("the curvature agrees with differences of the derivative, and with is_quadratic")]
+    /// that it is quadratic. One that says it is V-shaped bends at the target alone.
+    #[error(
+        "the curvature agrees with differences of the derivative, is_quadratic and is_v_shaped"
+    )]
     Curvature,
     /// The derivative keeps within the Lipschitz bound.
     #[error("the derivative keeps within the Lipschitz bound")]

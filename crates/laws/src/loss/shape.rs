@@ -104,6 +104,14 @@ pub(super) fn curvature(it: &Subject, u: f64, v: f64) -> Verdict {
         !it.loss.is_quadratic() || (found - elsewhere).abs() <= CURVATURE_TOLERANCE * found,
         "the loss says is_quadratic, but its curvature is {found} at {u} and {elsewhere} at {v}"
     );
+    let beside = if u < it.y { it.y.next_down() } else { it.y.next_up() };
+    let (slope, at_target) = (it.derivative(u), it.derivative(beside));
+    require!(
+        !it.loss.is_v_shaped()
+            || u == it.y
+            || (slope - at_target).abs() <= it.tolerance * slope.abs(),
+        "the loss says is_v_shaped, but its derivative is {slope} at {u} and {at_target} at {beside}"
+    );
     Ok(())
 }
 

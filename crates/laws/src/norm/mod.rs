@@ -70,6 +70,9 @@ pub enum NormLaw {
     /// gives the value everywhere within its walls.
     #[error("the face's formula gives the value within its walls")]
     Face,
+    /// The absolute values of the terms sum to the value.
+    #[error("the terms sum to the value")]
+    Terms,
     /// A sweep tells the model of each move and never raises the objective, and repeated sweeps
     /// reach the minimum, whether or not the model offers a rough `block` of second derivatives.
     #[error("sweeps descend to the minimum")]
@@ -85,7 +88,7 @@ pub enum NormLaw {
 
 impl NormLaw {
     /// Every law, the most basic first.
-    pub const ALL: [Self; 14] = [
+    pub const ALL: [Self; 15] = [
         Self::Defined,
         Self::Homogeneity,
         Self::Triangle,
@@ -97,6 +100,7 @@ impl NormLaw {
         Self::ProxDerivative,
         Self::Dual,
         Self::Face,
+        Self::Terms,
         Self::Sweep,
         Self::Restriction,
         Self::ExtremeScales,
@@ -115,6 +119,7 @@ impl NormLaw {
             Self::ProxDerivative => prox::derivative,
             Self::Dual => value::dual,
             Self::Face => face::formula,
+            Self::Terms => value::terms,
             Self::Sweep => sweep::descends,
             Self::Restriction => restriction::agrees,
             Self::ExtremeScales => value::extreme_scales,

@@ -106,3 +106,14 @@ pub(super) fn extreme_scales(it: &Subject, NormCase { x, step, scale, .. }: &Nor
     );
     Ok(())
 }
+
+pub(super) fn terms(it: &Subject, NormCase { x, .. }: &NormCase) -> Verdict {
+    let Some(terms) = it.norm.terms(it.p) else { return Ok(()) };
+    require!(terms.indices().iter().all(|&j| j < it.p), "a term has an index beyond the columns");
+    let (sum, value) = (terms.dots(x).iter().map(|term| term.abs()).sum::<f64>(), it.norm.value(x));
+    require!(
+        (sum - value).abs() <= it.value_slack(size(x)),
+        "the terms sum to {sum}, but the value is {value}"
+    );
+    Ok(())
+}

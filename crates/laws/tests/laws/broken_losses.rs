@@ -14,6 +14,7 @@ enum Mistake {
     Probability(fn(f64) -> f64),
     AddsToOutput,
     IsQuadratic,
+    IsVShaped,
     BadTarget(fn(&f64) -> bool),
 }
 
@@ -71,6 +72,10 @@ impl<L: Loss> Loss for Broken<L> {
 
     fn is_quadratic(&self) -> bool {
         matches!(self.1, Mistake::IsQuadratic)
+    }
+
+    fn is_v_shaped(&self) -> bool {
+        matches!(self.1, Mistake::IsVShaped)
     }
 
     fn first_bad_target(&self, y: &[f64]) -> Option<usize> {
@@ -173,4 +178,9 @@ fn a_huber_loss_called_quadratic() {
 #[test]
 fn a_check_of_targets_that_lets_nan_through() {
     breaks(LossLaw::Targets, Broken(Squared, Mistake::BadTarget(|&y| y < 0.0)));
+}
+
+#[test]
+fn a_rounded_loss_that_says_it_is_v_shaped() {
+    breaks(LossLaw::Curvature, Broken(Huber::new(1.0).unwrap(), Mistake::IsVShaped));
 }

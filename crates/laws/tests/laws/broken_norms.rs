@@ -2,7 +2,7 @@
 
 use momfit_laws::{NormLaw, Violation, check_norm};
 use momfit_norm::{
-    Face, Fused, Group, L1, L2, Norm, NormError, Quadratic, Slope, TotalVariation, Vectors,
+    Face, Fused, Group, L1, L2, Norm, NormError, Nuclear, Quadratic, Slope, TotalVariation, Vectors,
 };
 
 /// The one method of a correct norm that is replaced. Each gets the correct norm first.
@@ -14,6 +14,8 @@ enum Mistake {
     Restrict(fn(&[usize]) -> Box<dyn Norm>),
     Sweep(fn(&mut dyn Quadratic, &mut [f64], f64)),
     Face(fn(&mut Face)),
+    Terms(fn(usize) -> Vectors),
+    Derivative(fn(&mut [f64])),
     IgnoresSigns,
 }
 
@@ -52,6 +54,17 @@ impl<N: Norm> Norm for Broken<N> {
         let Mistake::Sweep(sweep) = self.1 else { return false };
         sweep(model, t, lambda);
         true
+    }
+
+    fn terms(&self, p: usize) -> Option<Vectors> {
+        if let Mistake::Terms(terms) = self.1 { Some(terms(p)) } else { None }
+    }
+
+    fn prox_derivative(&self, v: &[f64], step: f64) -> Option<Vec<f64>> {
+        let Mistake::Derivative(spoil) = self.1 else { return None };
+        let mut derivative = self.0.prox_derivative(v, step)?;
+        spoil(&mut derivative);
+        Some(derivative)
     }
 
     fn face(&self, t: &[f64]) -> Option<Face> {
@@ -240,4 +253,15 @@ fn a_sweep_that_takes_a_block_for_its_diagonal() {
         }
     };
     breaks(NormLaw::Sweep, L1::default(), Mistake::Sweep(sweep));
+}
+
+#[test]
+fn terms_that_forget_the_jumps() {
+    breaks(NormLaw::Terms, TotalVariation::anchored(), Mistake::Terms(|p| Vectors::units(0..p)));
+}
+
+#[test]
+fn a_derivative_of_the_prox_that_is_a_little_off() {
+    let shrunk = Mistake::Derivative(|entries| entries.iter_mut().for_each(|x| *x *= 0.98));
+    breaks(NormLaw::ProxDerivative, Nuclear::new(3, 2), shrunk);
 }

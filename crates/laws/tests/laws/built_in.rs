@@ -84,6 +84,8 @@ fn nuclear() {
     for (rows, columns) in [(0, 3), (1, 1), (1, 4), (3, 1), (2, 2), (3, 5), (6, 4)] {
         checker(64).check_norm(&Nuclear::new(rows, columns)).unwrap();
     }
+    // A larger matrix is decomposed in another way.
+    checker(4).check_norm(&Nuclear::new(13, 14)).unwrap();
 }
 
 #[test]

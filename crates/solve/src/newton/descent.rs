@@ -37,6 +37,7 @@ impl State<'_> {
         let hold = tolerance >= HOLD_ABOVE;
         let (mut pace, mut last, mut best_polished) =
             (Pace::default(), f64::INFINITY, f64::INFINITY);
+        let mut may_pivot = self.risk.loss.is_v_shaped();
         loop {
             let gap = self.gap(scope)?;
             let is_final = tolerance <= self.control.tolerance;
@@ -49,6 +50,15 @@ impl State<'_> {
                     && gap.relative * (1.0 - if hold { gap.smoothing } else { 0.0 }) <= tolerance)
             {
                 return Ok(Some((gap, Status::Converged)));
+            }
+            if may_pivot
+                && self.iterations < self.control.max_iterations
+                && self.pivots_pay(scope, &gap, hold)
+            {
+                may_pivot = false;
+                if self.pivot(scope, &gap)? {
+                    continue;
+                }
             }
             pace.note(&gap);
             let is_stuck = pace.is_stuck();
@@ -77,9 +87,7 @@ impl State<'_> {
             if self.iterations >= self.control.max_iterations {
                 return Ok(Some((gap, Status::IterationLimit)));
             }
-            self.iterations += 1;
-            self.control
-                .report(Progress::Step { iteration: self.iterations, objective: gap.objective })?;
+            self.count_step(&gap)?;
 
             let mut reduction = AIM * tolerance / gap.relative.max(tolerance);
             if gap.smoothing >= TIGHTEN_AT {
@@ -100,5 +108,11 @@ impl State<'_> {
             }
             pace.count(stepped.fell);
         }
+    }
+
+    /// Counts and reports a step that starts at this `gap`.
+    pub fn count_step(&mut self, gap: &Gap) -> Result<(), SolveError> {
+        self.iterations += 1;
+        self.control.report(Progress::Step { iteration: self.iterations, objective: gap.objective })
     }
 }

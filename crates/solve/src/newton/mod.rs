@@ -7,6 +7,7 @@
 //! - Each step minimizes a quadratic [`model`] of the [`risk`] plus the norm ([`subproblem`]), and
 //!   searches along the way there ([`line_search`]). Its [`hessian`] takes the form that costs least
 //!   ([`choice`]).
+//! - Where the loss and the norm are sums of kinks, the last steps are [`pivot`]s.
 //! - Earlier solves ([`trail`], [`forecast`]) and a [`sample`] of the rows save passes over the data.
 
 mod anderson;
@@ -23,6 +24,7 @@ mod memory;
 mod model;
 mod momentum;
 mod pace;
+mod pivot;
 mod risk;
 mod sample;
 mod scope;
@@ -45,7 +47,8 @@ use state::State;
 ///
 /// It uses the optional methods of a norm where they exist: `restrict` for working sets, `sweep`
 /// in place of accelerated proximal gradient steps, and `face` for exact steps once the structure
-/// has settled. A loss with kinks is solved by an augmented Lagrangian on the same steps.
+/// has settled. A loss with kinks is solved by an augmented Lagrangian on the same steps,
+/// and finished by the simplex method if it is V-shaped and the norm has `terms`.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ProxNewton;
 

@@ -163,6 +163,11 @@ impl<'a> Risk<'a> {
         if self.is_smoothed() { rows.slopes.clone() } else { Vec::new() }
     }
 
+    /// The rows of positive weight that are at a kink.
+    pub fn count_kinks(&self, rows: &Rows) -> usize {
+        rows.at_kink.iter().zip(&self.weights).filter(|&(&at_kink, &w)| at_kink && w > 0.0).count()
+    }
+
     pub fn is_smoothed(&self) -> bool {
         self.smoothing.is_some()
     }

@@ -20,6 +20,10 @@ impl Norm for Unpenalized {
         Vectors::units(0..p)
     }
 
+    fn terms(&self, _: usize) -> Option<Vectors> {
+        Some(Vectors::default())
+    }
+
     fn face(&self, t: &[f64]) -> Option<Face> {
         let (basis, slopes) = (self.null_space(t.len()), vec![0.0; t.len()]);
         Some(Face { basis, coordinates: t.to_vec(), slopes, ..Face::default() })

@@ -73,6 +73,25 @@ fn columns_of_very_different_scales() {
 }
 
 #[test]
+fn kinks_are_placed_at_any_scales_and_beside_any_row() {
+    let flat = ["l1", "weighted l1", "tv", "tv-free", "fused"];
+    for seed in 0..30 {
+        let mut huge = Data::new(41, 8, seed);
+        huge.x.row_mut(7).fill(1e8);
+        for data in [of_scales(8.0, seed), huge] {
+            let design = Dense::new(data.x.as_ref());
+            for (loss_name, loss) in losses().iter().filter(|(_, loss)| !loss.is_smooth()) {
+                for (name, norm) in norms(8).iter().filter(|(name, _)| flat.contains(name)) {
+                    let targets = data.targets(&**loss);
+                    let fit = solve(&Problem::new(&design, targets, &**loss, &**norm, 0.03));
+                    assert!(fit.converged(), "{loss_name} {name}, seed {seed}: {fit:?}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
 fn constant_repeated_and_offset_columns() {
     let mut data = Data::new(50, 8, 6);
     for i in 0..50 {

@@ -6,6 +6,7 @@ mod difficult;
 mod endings;
 mod known;
 mod minmax;
+mod pivots;
 mod reference;
 mod series;
 mod shortcuts;

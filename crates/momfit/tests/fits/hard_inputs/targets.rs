@@ -76,13 +76,19 @@ fn an_exact_line_survives_one_slip() {
 
 #[test]
 fn an_exact_plane_with_one_slip_converges_under_every_norm() {
-    let mut table = Table::gaussian(30, 8, 3);
+    assert_plane_is_found(3, Penalty::ALL);
+    // Its refit on a face leaves residuals far finer than any smoothing.
+    (4..12).for_each(|seed| assert_plane_is_found(seed, &[Penalty::Nuclear]));
+}
+
+fn assert_plane_is_found(seed: u64, penalties: &[Penalty]) {
+    let mut table = Table::gaussian(30, 8, seed);
     let truth = [1.0, 1.0, 1.0, 1.0, 0.0, 0.0, -2.0, -2.0];
     table.y =
         (0..30).map(|i| (0..8).map(|j| truth[j] * table.x[(i, j)]).sum::<f64>() + 5.0).collect();
     table.y[7] = -800.0;
     for loss in [Huber, Absolute, Quantile] {
-        for &penalty in Penalty::ALL {
+        for &penalty in penalties {
             let (groups, shape) = (Some(vec![0, 0, 1, 1, 2, 2, 3, 3]), Some((2, 4)));
             let settings = Settings { penalty, groups, shape, ..by(Method::Auto, loss) };
             let fit = table.fit(&settings);

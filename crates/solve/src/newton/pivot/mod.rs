@@ -1,0 +1,111 @@
+//! The exact minimum on a working set, where both the loss and the norm are sums of kinks.
+//!
+//! Near such a minimum a Newton step on the smoothed risk finds little more than one row to put at
+//! its kink or to free from it. A pivot does the same in one pass over the set. Its result comes
+//! back as a point and multipliers, which the gap judges like any other.
+
+mod edges;
+mod line;
+mod matrix;
+mod program;
+mod sleep;
+mod walk;
+
+use momfit_norm::Vectors;
+
+use super::gap::Gap;
+use super::line_search::NOISE;
+use super::scope::Scope;
+use super::state::State;
+use crate::SolveError;
+use crate::design::add_columns;
+use crate::linalg::{dot, fold};
+use program::Program;
+use walk::Walk;
+
+/// The most entries of the dense copy of a working set: 8 MB.
+const MOST_ENTRIES: usize = 1 << 20;
+
+/// With this few, pivots are faster from any start.
+const FEW_ENTRIES: usize = 20_000;
+
+/// Otherwise they take over at this gap, before which a Newton step does the work of many,
+const NEAR: f64 = 0.3;
+/// or once no more rows are at their kinks than a vertex has, up to this many rows a coordinate.
+const ROWS_A_COORDINATE: usize = 40;
+
+/// A walk is given up after this many steps a coordinate.
+const STEPS_A_COORDINATE: usize = 30;
+
+/// A term of the norm under this share of the largest coordinate, or of the move, is 0.
+const ZERO: f64 = 1e-13;
+
+impl State<'_> {
+    /// Whether pivots are likely to finish sooner than Newton steps. The working set may be `growing`.
+    pub fn pivots_pay(&self, scope: &Scope<'_>, gap: &Gap, growing: bool) -> bool {
+        let (n, size) = (self.risk.weights.len(), scope.ids.len() + 1);
+        let entries = (n + size).saturating_mul(size);
+        let is_near = gap.relative <= NEAR && !growing;
+        let is_vertex =
+            || n <= ROWS_A_COORDINATE * size && self.risk.count_kinks(&self.rows) <= size;
+        entries <= FEW_ENTRIES || (entries <= MOST_ENTRIES && (is_near || is_vertex()))
+    }
+
+    /// Moves to the minimum on `scope`, as one step from this `gap`. Returns whether it could.
+    pub fn pivot(&mut self, scope: &Scope<'_>, gap: &Gap) -> Result<bool, SolveError> {
+        let can_move = self.problem.intercept || !scope.ids.is_empty();
+        let Some(terms) = &scope.norm().terms(scope.ids.len()).filter(|_| can_move) else {
+            return Ok(false);
+        };
+        self.count_step(gap)?;
+        let from = scope.gather(&self.point.slopes);
+        let mut program = Program::new(self, scope, terms, &from);
+        let mut walk = Walk::new(&mut program);
+        if !walk.run(STEPS_A_COORDINATE * (from.len() + 1), self.control)? {
+            return Ok(false);
+        }
+        let slopes = walk.finish();
+        let (t, shift) = destination(&walk, terms, &from);
+
+        let intercept = self.point.intercept + shift;
+        self.trial.predictions.fill(intercept);
+        add_columns(&mut self.trial.predictions, &t, &scope.columns);
+        let (weights, losses) = (&self.risk.weights, self.risk.values_at(&self.trial.predictions));
+        let objective = fold([weights, &losses], |[w, loss]| if w > 0.0 { w * loss } else { 0.0 })
+            + self.penalty(scope.norm(), &t);
+        let size = gap.objective + fold([weights, &self.rows.predictions], |[w, u]| w * u.abs());
+        let is_sound =
+            objective <= gap.objective + NOISE * size && dot(&slopes, &slopes).is_finite();
+        if is_sound {
+            let mut multipliers = vec![0.0; weights.len()];
+            for (k, &i) in (terms.len()..).zip(&program.present) {
+                multipliers[i] = slopes[k] / program.lengths[k];
+            }
+            scope.ids.iter().zip(t).for_each(|(&j, t)| self.point.slopes[j] = t);
+            self.point.intercept = intercept;
+            std::mem::swap(&mut self.rows, &mut self.trial);
+            self.risk.tighten(&multipliers, false, &mut self.rows);
+            self.linearize()?;
+        }
+        Ok(is_sound)
+    }
+}
+
+/// The slopes at the end of `walk`, with exact zeros and ties, and the change of the intercept.
+fn destination(walk: &Walk<'_>, terms: &Vectors, from: &[f64]) -> (Vec<f64>, f64) {
+    let program = &*walk.program;
+    let (m, scales) = (from.len(), &program.scales);
+    let mut t: Vec<f64> = (0..m).map(|j| from[j] + scales[j] * walk.x[j]).collect();
+    let size = (0..m).map(|j| (t[j] / scales[j]).abs().max(walk.x[j].abs())).fold(0.0, f64::max);
+    let sums = terms.dots(&t);
+    for (k, (at, values)) in terms.iter().enumerate() {
+        let is_zero = walk.is_pinned(k) || sums[k].abs() <= ZERO * size * program.lengths[k];
+        if let (true, [others @ .., last], [.., own]) = (is_zero, at, values) {
+            // Adding 0 turns -0 into 0.
+            t[*last] = others.iter().zip(values).map(|(&j, a)| -a / own * t[j]).sum::<f64>() + 0.0;
+        }
+    }
+    let step: Vec<f64> = t.iter().zip(from).map(|(t, from)| t - from).collect();
+    let shift = scales.get(m).map_or(0.0, |scale| scale * walk.x[m] - dot(&program.means, &step));
+    (t, shift)
+}
