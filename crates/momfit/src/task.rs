@@ -26,9 +26,9 @@ const SMALL_GAME_TOLERANCE: f64 = 1e-9;
 /// The most steps of such a solve. One that needs more has long been near enough.
 const LOOSE_STEPS: usize = 60;
 
-/// A fit leaves rows on the kink of a hinge. Those this near count as inside it, so that rounding
-/// does not choose their derivative.
-const ON_MARGIN: f64 = 1e-9;
+/// A fit leaves rows at their kinks. Those within this share of their targets count as short of
+/// them, so that rounding does not choose their derivatives.
+const AT_KINK: f64 = 1e-11;
 
 /// The most cells of a small task.
 const SMALL: usize = 10_000;
@@ -112,10 +112,11 @@ impl<'a> Task<'a> {
     /// The derivative of each row's loss at these predictions.
     pub fn derivatives(&self, predictions: &[f64]) -> Vec<f64> {
         let mut derivatives = vec![0.0; predictions.len()];
-        if self.classifies() && !self.loss.is_smooth() {
-            let inside = |(&u, &y): (&f64, &f64)| u - ON_MARGIN * y;
-            let inside: Vec<f64> = predictions.iter().zip(self.targets).map(inside).collect();
-            self.loss.derivatives(&inside, self.targets, &mut derivatives);
+        if self.loss.is_v_shaped() {
+            let is_label = self.classifies();
+            let short = |(&u, &y): (&f64, &f64)| u - AT_KINK * if is_label { y } else { y.abs() };
+            let short: Vec<f64> = predictions.iter().zip(self.targets).map(short).collect();
+            self.loss.derivatives(&short, self.targets, &mut derivatives);
         } else {
             self.loss.derivatives(predictions, self.targets, &mut derivatives);
         }

@@ -4,7 +4,7 @@ use crate::rows::finite;
 use crate::units::Units;
 
 /// Scores within this share of each other are of one fit, and differ by rounding.
-const TIE: f64 = 1e-10;
+pub(crate) const TIE: f64 = 1e-10;
 
 /// The held-out scores of the settings that were tried.
 #[derive(Clone, Debug, PartialEq)]

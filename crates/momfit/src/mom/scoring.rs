@@ -5,7 +5,7 @@ use momfit_solve::Coefficients;
 
 use super::Arena;
 use crate::rows::{finite, gather};
-use crate::validation::mean_and_error;
+use crate::validation::{TIE, mean_and_error};
 use crate::{Candidate, Error, Split, Task};
 
 /// A median of means is averaged over this many partitions, which removes most of their noise.
@@ -67,10 +67,10 @@ impl<'a> Scoring<'a> {
         let mut losses = held_out.losses(predictions);
         let others =
             reference.map_or(vec![0.0; test.len()], |reference| held_out.losses(reference));
-        losses
-            .iter_mut()
-            .zip(others)
-            .for_each(|(loss, other)| *loss = finite(*loss) - finite(other));
+        for (loss, other) in losses.iter_mut().zip(others) {
+            let excess = finite(*loss) - finite(other);
+            *loss = if excess.abs() <= TIE * finite(other) { 0.0 } else { excess };
+        }
         let share = |blocks: &Blocks| Ok(blocks.median_of_means(&losses)? / PARTITIONS as f64);
         partitions.iter().map(share).sum()
     }

@@ -14,6 +14,9 @@ const MARGIN_PARTITIONS: usize = 5;
 /// Two losses this close, relative to their size, differ by rounding and by where a solver stopped.
 const ROUNDING: f64 = 1e-7;
 
+/// A fit leaves rows at their kinks. Within this share of their size, their losses tie at 0.
+const AT_KINK: f64 = 1e-11;
+
 /// Shaking moves a typical prediction by this share of a typical residual.
 const SHAKE: f64 = 0.05;
 
@@ -63,6 +66,11 @@ impl Player {
         let mut losses = vec![0.0; self.predictions.len()];
         problem.loss.values(&self.predictions, problem.targets, &mut losses);
         losses.iter_mut().filter(|loss| loss.is_nan()).for_each(|loss| *loss = f64::INFINITY);
+        if problem.loss.is_v_shaped() {
+            let rounding = |y: f64| AT_KINK * (y.abs() + self.coefficients.intercept.abs());
+            let rows = losses.iter_mut().zip(problem.targets);
+            rows.filter(|(loss, y)| **loss <= rounding(**y)).for_each(|(loss, _)| *loss = 0.0);
+        }
         losses
     }
 
