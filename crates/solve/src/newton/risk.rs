@@ -168,6 +168,11 @@ impl<'a> Risk<'a> {
         rows.at_kink.iter().zip(&self.weights).filter(|&(&at_kink, &w)| at_kink && w > 0.0).count()
     }
 
+    /// The width of the smoothing, or 0.
+    pub fn width(&self) -> f64 {
+        self.smoothing.as_ref().map_or(0.0, |smoothing| smoothing.width)
+    }
+
     pub fn is_smoothed(&self) -> bool {
         self.smoothing.is_some()
     }

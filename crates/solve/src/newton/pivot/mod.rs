@@ -37,7 +37,7 @@ const ROWS_A_COORDINATE: usize = 40;
 /// A walk is given up after this many steps a coordinate.
 const STEPS_A_COORDINATE: usize = 30;
 
-/// A term of the norm under this share of the largest coordinate, or of the move, is 0.
+/// A term of the norm, or the slope of a constant column, under this share of the largest coordinate, or of the move, is 0.
 const ZERO: f64 = 1e-13;
 
 impl State<'_> {
@@ -77,10 +77,7 @@ impl State<'_> {
         let is_sound =
             objective <= gap.objective + NOISE * size && dot(&slopes, &slopes).is_finite();
         if is_sound {
-            let mut multipliers = vec![0.0; weights.len()];
-            for (k, &i) in (terms.len()..).zip(&program.present) {
-                multipliers[i] = slopes[k] / program.lengths[k];
-            }
+            let multipliers = self.multipliers(&walk, &slopes);
             scope.ids.iter().zip(t).for_each(|(&j, t)| self.point.slopes[j] = t);
             self.point.intercept = intercept;
             std::mem::swap(&mut self.rows, &mut self.trial);
@@ -88,6 +85,22 @@ impl State<'_> {
             self.linearize()?;
         }
         Ok(is_sound)
+    }
+
+    /// The weighted multipliers under which the trial rows have the `slopes` of `walk`.
+    fn multipliers(&self, walk: &Walk<'_>, slopes: &[f64]) -> Vec<f64> {
+        let (program, risk) = (&*walk.program, &self.risk);
+        let mut multipliers = vec![0.0; risk.weights.len()];
+        for (k, &origin) in program.origins.iter().enumerate().skip(program.terms) {
+            let i = program.present[origin - program.terms];
+            multipliers[i] = slopes[k] / program.lengths[origin];
+            if walk.is_pinned(k) {
+                // Rounding leaves the row beside its kink, which must not change its slope.
+                let residual = self.trial.predictions[i] - risk.targets[i];
+                multipliers[i] -= risk.weights[i] * residual / risk.width();
+            }
+        }
+        multipliers
     }
 }
 
@@ -97,6 +110,9 @@ fn destination(walk: &Walk<'_>, terms: &Vectors, from: &[f64]) -> (Vec<f64>, f64
     let (m, scales) = (from.len(), &program.scales);
     let mut t: Vec<f64> = (0..m).map(|j| from[j] + scales[j] * walk.x[j]).collect();
     let size = (0..m).map(|j| (t[j] / scales[j]).abs().max(walk.x[j].abs())).fold(0.0, f64::max);
+    for j in (0..m).filter(|&j| program.spreads[j] == 0.0) {
+        t[j] = if t[j].abs() <= ZERO * size * scales[j] { 0.0 } else { t[j] };
+    }
     let sums = terms.dots(&t);
     for (k, (at, values)) in terms.iter().enumerate() {
         let is_zero = walk.is_pinned(k) || sums[k].abs() <= ZERO * size * program.lengths[k];

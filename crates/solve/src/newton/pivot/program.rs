@@ -32,7 +32,7 @@ pub(super) struct Program {
     pub above: Vec<f64>,
     pub pull: Vec<f64>,
     pub curvatures: Vec<f64>,
-    /// The place that each row had at first, which the rest of the fields go by.
+    /// The place that each row had before any [`swap`](Self::swap). The fields below go by that.
     pub origins: Vec<usize>,
     /// The number of terms.
     pub terms: usize,
@@ -45,6 +45,7 @@ pub(super) struct Program {
     /// What a coordinate is in the units of its coefficient.
     pub scales: Vec<f64>,
     pub means: Vec<f64>,
+    pub spreads: Vec<f64>,
 }
 
 impl Program {
@@ -79,20 +80,22 @@ impl Program {
             lengths: room(),
             scales,
             means,
+            spreads,
         };
         for (k, ((at, values), value)) in terms.iter().zip(terms.dots(t)).enumerate() {
             let row = program.rows.row_mut(k);
             at.iter().zip(values).for_each(|(&j, value)| row[j] += value * program.scales[j]);
             program.close_row(value, value == 0.0, [-problem.lambda, problem.lambda]);
         }
-        program.add_data(state, scope, &spreads);
+        program.add_data(state, scope);
         program
     }
 
-    fn add_data(&mut self, state: &State<'_>, scope: &Scope<'_>, spreads: &[f64]) {
-        let (risk, first, m) = (&state.risk, self.residuals.len(), spreads.len());
+    fn add_data(&mut self, state: &State<'_>, scope: &Scope<'_>) {
+        let (risk, first, m) = (&state.risk, self.residuals.len(), self.spreads.len());
         let mut scratch = Vec::new();
-        for (j, column) in scope.columns.iter().enumerate().filter(|&(j, _)| spreads[j] > 0.0) {
+        for (j, column) in scope.columns.iter().enumerate().filter(|&(j, _)| self.spreads[j] > 0.0)
+        {
             let column = column.as_dense().unwrap_or_else(|| {
                 scratch = vec![0.0; risk.weights.len()];
                 column.entries().for_each(|(i, x)| scratch[i] = x);

@@ -101,8 +101,8 @@ impl<'a> Walk<'a> {
         Ok(false)
     }
 
-    /// Clears the rounding that the steps have left in `x`, and returns the slope of each row, in
-    /// their first order, that makes the gradient 0.
+    /// Clears the rounding that the steps have left in `x`, and returns the slope of each row that
+    /// makes the gradient 0.
     pub fn finish(&mut self) -> Vec<f64> {
         let (program, pinned) = (&*self.program, &self.edges.pinned);
         let missing = |&i: &usize| -program.residuals[i] - dot(program.rows.row(i), &self.x);
@@ -113,9 +113,7 @@ impl<'a> Walk<'a> {
             self.edges.slopes(&self.gradient_of(&slopes), &mut errors);
             pinned.iter().zip(&errors).for_each(|(&i, error)| slopes[i] -= error);
         }
-        let mut in_order = slopes.clone();
-        program.origins.iter().zip(slopes).for_each(|(&origin, slope)| in_order[origin] = slope);
-        in_order
+        slopes
     }
 
     pub fn is_pinned(&self, row: usize) -> bool {
