@@ -110,7 +110,6 @@ impl WithSimd for Products<'_> {
 }
 
 #[inline(always)]
-#[expect(clippy::needless_range_loop, reason = "the index runs through every row")]
 fn dots<S: Simd, const N: usize>(simd: S, rows: &[f64], x: &[f64], out: &mut [f64; N]) {
     let (vectors, tail) = S::as_simd_f64s(x);
     let (mut own, mut sums) = ([vectors; N], [simd.splat_f64s(0.0); N]);
