@@ -3,6 +3,7 @@
 use momfit::solve::faer::sparse::{SparseColMatRef, SymbolicSparseColMatRef};
 use momfit::solve::faer::{Index, MatRef};
 use momfit::solve::{Dense, Design, Element, Sparse};
+use momfit::{Error, Predictor};
 use numpy::{PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 
@@ -26,7 +27,22 @@ impl Matrix<'_> {
             Self::Sparse64(matrix) => Box::new(matrix.design()?),
         })
     }
+
+    /// The way to evaluate predictors of `width` columns at the rows.
+    pub fn evaluator(&self, width: usize) -> PyResult<Evaluator<'_>> {
+        let by_rows = match self {
+            Self::Sparse32(matrix) => matrix.by_rows(width)?,
+            Self::Sparse64(matrix) => matrix.by_rows(width)?,
+            _ => None,
+        };
+        by_rows.map(Ok).unwrap_or_else(|| {
+            let design = self.design()?;
+            Ok(Box::new(move |predictor| predictor.predict(&*design)))
+        })
+    }
 }
+
+pub type Evaluator<'a> = Box<dyn Fn(&Predictor) -> Result<Vec<f64>, Error> + Sync + 'a>;
 
 fn dense<'a, T: Element + numpy::Element>(
     array: &'a PyReadonlyArray2<'_, T>,
@@ -56,6 +72,19 @@ impl<I: Index + numpy::Element> Compressed<'_, I> {
             false => Sparse::from_rows(lines.transpose()),
         }
         .map_err(value_error)
+    }
+
+    /// Sound CSR rows need no design, whose transposition takes ten times as long as they do.
+    fn by_rows(&self, width: usize) -> PyResult<Option<Evaluator<'_>>> {
+        let is_finite = |values: &[f64]| values.iter().fold(true, |all, x| all & x.is_finite());
+        if self.by_columns || self.line_length != width || !is_finite(self.values.as_slice()?) {
+            return Ok(None);
+        }
+        let rows = self.lines()?;
+        let entries = move |i| rows.row_idx_of_col(i).zip(rows.val_of_col(i).iter().copied());
+        Ok(Some(Box::new(move |predictor| {
+            Ok((0..rows.ncols()).map(|i| predictor.predict_entries(entries(i))).collect())
+        })))
     }
 
     /// The matrix whose columns are the lines.

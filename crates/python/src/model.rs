@@ -18,14 +18,16 @@ pub fn decisions<'py>(
     coefficients: PyReadonlyArray2<'py, f64>,
     intercepts: Vec<f64>,
 ) -> PyResult<Bound<'py, PyArray2<f64>>> {
-    let (design, coefficients) = (matrix.design()?, coefficients.as_array());
+    let coefficients = coefficients.as_array();
+    let evaluate = matrix.evaluator(coefficients.ncols())?;
     let predict = || {
         let rows = coefficients.rows().into_iter().zip(intercepts);
         let predictors =
             rows.map(|(row, intercept)| Predictor { intercept, coefficients: row.to_vec() });
-        let columns = predictors.map(|predictor| predictor.predict(&*design));
+        let columns = predictors.map(|predictor| evaluate(&predictor));
         let columns = columns.collect::<Result<Vec<_>, Error>>()?;
-        Ok(Array2::from_shape_fn((design.nrows(), columns.len()), |(i, k)| columns[k][i]))
+        let rows = columns.first().map_or(0, Vec::len);
+        Ok(Array2::from_shape_fn((rows, columns.len()), |(i, k)| columns[k][i]))
     };
     Ok(py.detach(predict).map_err(|error: Error| value_error(error))?.into_pyarray(py))
 }
