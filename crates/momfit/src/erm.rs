@@ -51,9 +51,11 @@ impl Erm {
                     (0..count).map(|k| largest * ratio.powf(k as f64 / steps)).collect()
                 }
             };
-            let solutions = task.solver.path(&task.problem(0.0), &lambdas, &task.control)?;
-            let point = |(&lambda, solution)| PathPoint::new(lambda, &solution);
-            Ok(lambdas.iter().zip(solutions).map(point).collect::<Vec<_>>())
+            let mut path = Vec::with_capacity(lambdas.len());
+            task.solver.trace(&task.problem(0.0), &lambdas, &task.control, &mut |solution| {
+                path.push(PathPoint::new(lambdas[path.len()], solution));
+            })?;
+            Ok(path)
         })?;
         if let Some(scaling) = scaling {
             path.iter_mut().for_each(|point| point.unscale(&scaling));

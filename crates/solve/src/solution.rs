@@ -39,7 +39,7 @@ pub(crate) fn support(x: &[f64]) -> Vec<usize> {
     const RUN: usize = 16;
     let mut positions = Vec::new();
     for (run, entries) in x.chunks(RUN).enumerate() {
-        if entries.iter().fold(false, |any, &x| any | (x != 0.0)) {
+        if entries.iter().fold(0, |bits, x| bits | x.to_bits()) << 1 != 0 {
             let found = entries.iter().zip(run * RUN..).filter(|&(&x, _)| x != 0.0);
             positions.extend(found.map(|(_, j)| j));
         }

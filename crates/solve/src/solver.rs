@@ -25,7 +25,23 @@ pub trait Solver: Send + Sync {
         lambdas: &[f64],
         control: &Control<'_>,
     ) -> Result<Vec<Solution>, SolveError> {
-        follow(&mut *self.session(problem), problem, lambdas, control)
+        let mut path = Vec::with_capacity(lambdas.len());
+        let keep = &mut |solution: &Solution| path.push(solution.clone());
+        follow(&mut *self.session(problem), problem, lambdas, control, keep)?;
+        Ok(path)
+    }
+
+    /// Shows `visitor` each solution of the [`path`](Self::path) in turn. A solver can save the
+    /// memory of holding them all.
+    fn trace(
+        &self,
+        problem: &Problem<'_>,
+        lambdas: &[f64],
+        control: &Control<'_>,
+        visitor: &mut dyn FnMut(&Solution),
+    ) -> Result<(), SolveError> {
+        self.path(problem, lambdas, control)?.iter().for_each(visitor);
+        Ok(())
     }
 }
 
@@ -35,14 +51,16 @@ pub(crate) fn follow(
     problem: &Problem<'_>,
     lambdas: &[f64],
     control: &Control<'_>,
-) -> Result<Vec<Solution>, SolveError> {
-    let mut path: Vec<Solution> = Vec::with_capacity(lambdas.len());
+    visitor: &mut dyn FnMut(&Solution),
+) -> Result<(), SolveError> {
+    let mut last = None;
     for (done, &lambda) in lambdas.iter().enumerate() {
         control.report(Progress::Stage { name: "path", done, total: lambdas.len() })?;
-        let start = path.last().map(|solution| &solution.coefficients);
-        path.push(session.solve(&Problem { lambda, ..*problem }, start, control)?);
+        let solution = session.solve(&Problem { lambda, ..*problem }, last.as_ref(), control)?;
+        visitor(&solution);
+        last = Some(solution.coefficients);
     }
-    Ok(path)
+    Ok(())
 }
 
 /// A series of solves on one design. Anything else may change between them, and the less does,

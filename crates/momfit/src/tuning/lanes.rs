@@ -99,7 +99,11 @@ impl<'a> Lanes<'a> {
             let weights =
                 task.weights.iter().zip(&lane.is_fitted).map(|(w, &is)| w * f64::from(is));
             let fold = Task { weights: &weights.collect::<Vec<_>>(), ..task };
-            let (solution, share) = step.take(&fold, &mut *lane.session, Some(from))?;
+            let (solution, share) = step.take(
+                &fold,
+                |problem, from| lane.session.solve(problem, from, &task.control),
+                Some(from),
+            )?;
             if task.design.ncols().max(task.design.nrows())
                 > LONG.max(task.design.stored() / ENTRIES)
             {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use momfit_solve::{Coefficients, Problem, Session, Solution};
+use momfit_solve::{Coefficients, Problem, Solution, SolveError};
 
 use super::{Adaptation, relax};
 use crate::{Error, Estimate, Task};
@@ -38,7 +38,7 @@ impl Step {
     pub fn take(
         &self,
         task: &Task<'_>,
-        session: &mut dyn Session,
+        solve: impl FnOnce(&Problem<'_>, Option<&Coefficients>) -> Result<Solution, SolveError>,
         from: Option<&Coefficients>,
     ) -> Result<(Solution, f64), Error> {
         let lambda = self.lambda;
@@ -54,12 +54,12 @@ impl Step {
                 let norm = adaptation.norm(&from.slopes, lambda)?;
 
                 let problem = Problem { norm: &*norm, ..problem };
-                let solution = session.solve(&problem, Some(from), &task.control)?;
+                let solution = solve(&problem, Some(from))?;
                 let slopes = &solution.coefficients.slopes;
                 let share = (norm.value(slopes) / task.norm.value(slopes)).min(1.0);
                 Ok((solution, share))
             }
-            _ => Ok((session.solve(&problem, from, &task.control)?, 1.0)),
+            _ => Ok((solve(&problem, from)?, 1.0)),
         }
     }
 
@@ -70,12 +70,14 @@ impl Step {
         from: Option<&Coefficients>,
     ) -> Result<Estimate, Error> {
         let problem = task.problem(self.lambda);
-        let mut session = task.solver.session(&problem);
+        let solve = |problem: &Problem<'_>, from: Option<&Coefficients>| {
+            task.solver.solve(problem, from, &task.control)
+        };
         let plain = match self.kind {
-            Kind::Relaxed(_) => Some(session.solve(&problem, from, &task.control)?.coefficients),
+            Kind::Relaxed(_) => Some(solve(&problem, from)?.coefficients),
             _ => None,
         };
-        let (solution, relaxation) = self.take(task, &mut *session, plain.as_ref().or(from))?;
+        let (solution, relaxation) = self.take(task, solve, plain.as_ref().or(from))?;
         Ok(Estimate { relaxation, ..Estimate::new(task.design, solution, self.lambda) })
     }
 }

@@ -56,7 +56,9 @@ impl Square {
         if size > room {
             // A matrix that has grown will grow again. An odd room spreads a row over the cache.
             self.room = if kept == 0 { size } else { size + size / 4 } | 1;
-            self.entries.resize(self.room * self.room, 0.0);
+        }
+        super::grow(&mut self.entries, self.room * size);
+        if size > room {
             (1..kept)
                 .rev()
                 .for_each(|j| self.entries.copy_within(j * room..j * room + kept, j * self.room));
@@ -77,8 +79,8 @@ impl Square {
     }
 
     pub fn view(&mut self) -> MatMut<'_, f64> {
-        MatMut::from_column_major_slice_mut(&mut self.entries, self.room, self.room)
-            .submatrix_mut(0, 0, self.size, self.size)
+        let entries = &mut self.entries[..self.room * self.size];
+        MatMut::from_column_major_slice_mut(entries, self.room, self.size).subrows_mut(0, self.size)
     }
 }
 

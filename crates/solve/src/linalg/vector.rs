@@ -44,6 +44,17 @@ pub(crate) fn sum(x: &[f64]) -> f64 {
     fold([x], |[x]| x)
 }
 
+/// The places at which `x` and `y` differ, or only one has an entry.
+pub(crate) fn differences(x: &[f64], y: &[f64]) -> usize {
+    let both = x.len().min(y.len());
+    fold([&x[..both], y], |[x, y]| f64::from(x != y)) as usize + x.len().abs_diff(y.len())
+}
+
+/// The entries that are not 0.
+pub(crate) fn non_zeros(x: &[f64]) -> usize {
+    fold([x], |[x]| f64::from(x != 0.0)) as usize
+}
+
 /// `out += factor * x`.
 pub(crate) fn add_scaled(out: &mut [f64], factor: f64, x: &[f64]) {
     add_several(out, [factor], [x]);
@@ -93,6 +104,16 @@ pub(crate) fn update<const N: usize>(
 /// Sets the entries of weight 0 to `blank`.
 pub(crate) fn mask(x: &mut [f64], weights: &[f64], blank: f64) {
     update(x, [weights], move |x, [w]| if w > 0.0 { x } else { blank });
+}
+
+/// Makes `buffer` at least `length` long. It is likely to grow again, and room that is not written
+/// to takes no memory, so it is given plenty.
+pub(crate) fn grow<T: Clone + Default>(buffer: &mut Vec<T>, length: usize) {
+    const SPARE: usize = 1 << 22;
+    if length > buffer.capacity() {
+        buffer.reserve(length + SPARE.min(7 * length) - buffer.len());
+    }
+    buffer.resize(buffer.len().max(length), T::default());
 }
 
 /// The weighted sums of `x - shift` and of its square.

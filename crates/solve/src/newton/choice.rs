@@ -8,7 +8,7 @@ use super::sample::Thinning;
 use super::scope::Scope;
 use super::subproblem::Effort;
 use super::tangent::Tangent;
-use crate::{Control, Problem, SolveError};
+use crate::{Control, Design, Problem, SolveError};
 
 /// A model that is not exact is minimized only this far, by a Gram matrix and by columns.
 const GRAM_REDUCTION: f64 = 0.05;
@@ -40,6 +40,13 @@ const ROUNDED_TOLERANCE: f64 = 1e-5;
 /// Columns that cost less than this to read gain too little from single precision to give up digits.
 const LEAST_ROUNDED: f64 = 5e3;
 
+/// A frugal series copies at most one entry of the design in this many, or else this many entries.
+const COPIED_ONE_IN: usize = 2;
+const LEAST_COPIED: usize = 1 << 19;
+
+/// Its matrices have at most one entry for this many of the design's.
+const SQUARED_ONE_IN: usize = 24;
+
 /// The forms of the Hessian that last from step to step, and what they have cost.
 #[derive(Default)]
 pub(super) struct Hessians {
@@ -47,6 +54,9 @@ pub(super) struct Hessians {
     pub blocks: Blocks,
     pub thinning: Thinning,
     copies: Copies,
+    /// Whether to keep to a share of the memory, as other series may run beside this one. Under a
+    /// loss with kinks that would cost too much time.
+    pub is_frugal: bool,
     /// Whether single precision has let a step down.
     needs_digits: bool,
     /// The passes that a digit took in the last subproblem.
@@ -117,7 +127,11 @@ impl Hessians {
                 is_quadratic,
             );
         }
-        let packs = is_large && effort.setbacks == 0 && Copies::can_hold(whole.columns);
+        let room = match self.is_frugal {
+            true => LEAST_COPIED.max(problem.design.stored() / COPIED_ONE_IN),
+            false => usize::MAX,
+        };
+        let packs = is_large && effort.setbacks == 0 && Copies::can_hold(whole.columns, room);
         let mut offer = self.offer(occasion, whole, packs, effort.reduction);
         if offer.pays {
             let weights = self.thinning.weights(whole.weights);
@@ -156,9 +170,15 @@ impl Hessians {
         Ok((hessian, offer))
     }
 
-    /// Frees what grows with the rows times the columns.
+    /// The most columns of a matrix that is formed for speed alone.
+    pub fn most_columns(&self, design: &dyn Design) -> usize {
+        most_columns(design.stored() / if self.is_frugal { SQUARED_ONE_IN } else { 1 })
+    }
+
+    /// Frees what grows with the rows.
     pub fn release(&mut self) {
         self.copies = Copies::default();
+        self.thinning.release();
         self.gram.release();
     }
 
@@ -182,7 +202,7 @@ impl Hessians {
         let exact = occasion.problem.loss.is_quadratic() && !tangent.stale;
         let sweep = if packs { Packed::SWEEP_PASSES } else { ByColumns::SWEEP_PASSES };
         let saving = sweep * pass - (m * m) as f64 * GRAM_MOVES;
-        let is_possible = m <= most_columns(occasion.problem.design) && saving >= 0.0;
+        let is_possible = m <= self.most_columns(occasion.problem.design) && saving >= 0.0;
         let setup = match packs && is_possible {
             true => Packed::SETUP_PASSES * self.copies.missing_share(whole) * pass,
             false => pass,

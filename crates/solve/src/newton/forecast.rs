@@ -10,15 +10,17 @@ use std::collections::VecDeque;
 use super::gap::Gap;
 use super::scope::Scope;
 use super::state::State;
-use crate::design::column_dots;
-use crate::linalg::{Cholesky, Square, add_scaled, dot};
-use crate::{Design, SolveError};
+use crate::design::{add_columns, column_dots};
+use crate::linalg::{Cholesky, Square, dot, sum, update};
+use crate::{Column, Design, SolveError};
 
 /// The passes that are kept: enough to follow the curve of a path.
 const PASSES: usize = 4;
 
-/// Under this many stored entries a column or in all, a pass is cheaper than the bookkeeping.
+/// Under this many stored entries in a dense column, in a sparse one, or in all, a pass is cheaper
+/// than the bookkeeping.
 const LEAST_ROWS: usize = 100;
+const LEAST_ENTRIES: usize = 15;
 const LEAST_STORED: usize = 1_000_000;
 
 /// The share of the columns beyond which a pass is better, since it also serves later forecasts.
@@ -55,12 +57,12 @@ impl Forecast {
         let mut shares: Vec<f64> =
             self.passes.iter().map(|(earlier, _)| dot(earlier, slopes)).collect();
         Cholesky::new(&products)?.solve(&mut shares);
-        let (mut rest, mut estimate, mut size) = (slopes.to_vec(), vec![0.0; design.ncols()], 0.0);
-        for (j, ((earlier, gradient), &share)) in self.passes.iter().zip(&shares).enumerate() {
-            add_scaled(&mut rest, -share, earlier);
-            add_scaled(&mut estimate, share, gradient);
-            size += share.abs() * products.diagonal(j).sqrt();
-        }
+        let (mut rest, mut estimate) = (slopes.to_vec(), vec![0.0; design.ncols()]);
+        let negated: Vec<f64> = shares.iter().map(|share| -share).collect();
+        add_columns(&mut rest, &negated, self.passes.iter().map(|pass| Column::Dense(&pass.0)));
+        add_columns(&mut estimate, &shares, self.passes.iter().map(|pass| Column::Dense(&pass.1)));
+        let size = |(j, share): (usize, &f64)| share.abs() * products.diagonal(j).sqrt();
+        let size: f64 = shares.iter().enumerate().map(size).sum();
         if self.lengths.is_empty() {
             let ones = vec![1.0; slopes.len()];
             design.visit(0..design.ncols(), &mut |_, column| {
@@ -68,12 +70,9 @@ impl Forecast {
             });
         }
         let error = dot(&rest, &rest).sqrt() + ROUNDING * size;
-        let bounds: Vec<f64> = estimate
-            .iter()
-            .zip(&self.lengths)
-            .map(|(g, length)| g.abs() + length * error)
-            .collect();
-        bounds.iter().all(|bound| bound.is_finite()).then_some((estimate, bounds))
+        let mut bounds = self.lengths.clone();
+        update(&mut bounds, [&estimate], move |length, [g]| g.abs() + length * error);
+        sum(&bounds).is_finite().then_some((estimate, bounds))
     }
 }
 
@@ -86,8 +85,9 @@ impl State<'_> {
         working: &Scope<'_>,
     ) -> Result<Gap, SolveError> {
         let (design, p) = (self.problem.design, all.ids.len());
-        let large =
-            design.stored() >= LEAST_STORED.max(LEAST_ROWS * p) && 3 * working.ids.len() < p;
+        let is_sparse = design.stored() < design.nrows() * p;
+        let least = if is_sparse { LEAST_ENTRIES } else { LEAST_ROWS };
+        let large = design.stored() >= LEAST_STORED.max(least * p) && 3 * working.ids.len() < p;
         if !(large && self.memory.trail.on_path && self.norm.ignores_signs())
             || all.is_current(self.version)
         {

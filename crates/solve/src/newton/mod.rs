@@ -26,6 +26,7 @@ mod momentum;
 mod pace;
 mod pivot;
 mod risk;
+mod rounding;
 mod sample;
 mod scope;
 mod separation;
@@ -38,6 +39,7 @@ mod trail;
 mod unpenalized;
 mod working_set;
 
+use crate::linalg::fold;
 use crate::solver::follow;
 use crate::{Coefficients, Control, Design, Problem, Session, Solution, SolveError, Solver};
 use memory::Memory;
@@ -68,8 +70,23 @@ impl Solver for ProxNewton {
         lambdas: &[f64],
         control: &Control<'_>,
     ) -> Result<Vec<Solution>, SolveError> {
-        compressed::path(problem, lambdas, control)?
-            .map_or_else(|| path(problem, lambdas, control), Ok)
+        let mut path = Vec::with_capacity(lambdas.len());
+        self.trace(problem, lambdas, control, &mut |solution| path.push(solution.clone()))?;
+        Ok(path)
+    }
+
+    fn trace(
+        &self,
+        problem: &Problem<'_>,
+        lambdas: &[f64],
+        control: &Control<'_>,
+        visitor: &mut dyn FnMut(&Solution),
+    ) -> Result<(), SolveError> {
+        let Some(path) = compressed::path(problem, lambdas, control)? else {
+            return trace(problem, lambdas, control, visitor);
+        };
+        path.iter().for_each(visitor);
+        Ok(())
     }
 
     fn session<'a>(&'a self, problem: &Problem<'a>) -> Box<dyn Session + 'a> {
@@ -95,6 +112,7 @@ impl Session for Series<'_> {
         if !std::ptr::addr_eq(self.design, problem.design) {
             return ProxNewton.solve(problem, start, control);
         }
+        self.memory.hessians.is_frugal = !self.is_alone && problem.loss.is_smooth();
         // An interrupted solve may leave its memory half updated.
         let solution = solve(problem, start, control, &mut self.memory)
             .inspect_err(|_| self.memory = Memory::default());
@@ -105,13 +123,14 @@ impl Session for Series<'_> {
     }
 }
 
-fn path(
+fn trace(
     problem: &Problem<'_>,
     lambdas: &[f64],
     control: &Control<'_>,
-) -> Result<Vec<Solution>, SolveError> {
+    visitor: &mut dyn FnMut(&Solution),
+) -> Result<(), SolveError> {
     let mut series = Series { design: problem.design, memory: Memory::default(), is_alone: true };
-    follow(&mut series, problem, lambdas, control)
+    follow(&mut series, problem, lambdas, control, visitor)
 }
 
 fn solve(
@@ -124,8 +143,10 @@ fn solve(
     control.check()?;
     if let Some(start) = start {
         SolveError::check_length("starting slopes", problem.design.ncols(), start.slopes.len())?;
-        if let Some(&value) = start.slopes.iter().chain([&start.intercept]).find(|t| !t.is_finite())
-        {
+        let value = fold([&start.slopes], |[t]| t * 0.0) + start.intercept * 0.0;
+        if value != 0.0 {
+            let mut all = start.slopes.iter().copied().chain([start.intercept]);
+            let value = all.find(|t| !t.is_finite()).unwrap_or(value);
             return Err(SolveError::Setting {
                 name: "a starting coefficient",
                 allowed: "finite",

@@ -15,7 +15,7 @@ use std::borrow::Cow;
 use momfit_loss::{Loss, Target};
 
 use crate::Problem;
-use crate::linalg::{dot, fold, mask};
+use crate::linalg::{dot, mask, non_zeros};
 
 /// The rows that show what is typical of the data.
 const SAMPLE: usize = 63;
@@ -99,7 +99,7 @@ fn sample(targets: &[f64], weights: &[f64], stride: usize) -> Vec<f64> {
 impl<'a> Risk<'a> {
     pub fn new(problem: &Problem<'a>) -> Self {
         let (loss, weights) = (problem.loss, problem.shares());
-        let (n, count) = (weights.len(), fold([&weights], |[w]| f64::from(w > 0.0)) as usize);
+        let (n, count) = (weights.len(), non_zeros(&weights));
         let sample = sample(problem.targets, &weights, count.div_ceil(SAMPLE));
         let mut targets = Cow::Borrowed(problem.targets);
         if count < n {

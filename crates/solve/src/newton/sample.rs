@@ -35,7 +35,7 @@ const CURVED_DIGITS: f64 = 1.3;
 
 /// One run of rows in each stretch of `stride` runs. The golden ratio places them, so that no
 /// period of the data can keep step.
-fn runs(n: usize, stride: usize, run: usize) -> impl Iterator<Item = Range<usize>> {
+pub(super) fn runs(n: usize, stride: usize, run: usize) -> impl Iterator<Item = Range<usize>> {
     const GOLDEN: f64 = 0.618_033_988_749_895;
     (0..n.div_ceil(stride * run)).map(move |k| {
         let start = (k * stride + ((k as f64 * GOLDEN).fract() * stride as f64) as usize) * run;
@@ -131,6 +131,11 @@ impl Thinning {
         if self.is_on() {
             *self = Self { misled: true, ..Self::default() };
         }
+    }
+
+    /// Frees its working space.
+    pub fn release(&mut self) {
+        self.weights = Vec::new();
     }
 
     /// The weights of the sample that stands in for rows of these `curvatures`.

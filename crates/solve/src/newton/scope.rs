@@ -1,5 +1,7 @@
 //! Some columns, with the norm and the gradient on them.
 
+use std::borrow::Cow;
+
 use momfit_norm::Norm;
 
 use crate::design::column_dots;
@@ -19,10 +21,15 @@ pub(super) struct Scope<'a> {
 }
 
 impl<'a> Scope<'a> {
-    pub fn all(design: &'a dyn Design, whole: &'a dyn Norm) -> Self {
-        let p = design.ncols();
-        let (ids, gradient) = ((0..p).collect(), vec![0.0; p]);
-        Self { design, ids, columns: Vec::new(), whole, restricted: None, gradient, version: None }
+    /// All columns, with their `gradient` at `version`, or a mere guess of it.
+    pub fn all(
+        design: &'a dyn Design,
+        whole: &'a dyn Norm,
+        gradient: Vec<f64>,
+        version: Option<usize>,
+    ) -> Self {
+        let ids = (0..design.ncols()).collect();
+        Self { design, ids, columns: Vec::new(), whole, restricted: None, gradient, version }
     }
 
     /// The columns `ids` of this scope, or all of them if the norm cannot be restricted.
@@ -55,8 +62,8 @@ impl<'a> Scope<'a> {
     }
 
     /// This scope's entries of a vector over all columns.
-    pub fn gather(&self, x: &[f64]) -> Vec<f64> {
-        if self.is_all() { x.to_vec() } else { self.ids.iter().map(|&j| x[j]).collect() }
+    pub fn gather<'x>(&self, x: &'x [f64]) -> Cow<'x, [f64]> {
+        if self.is_all() { x.into() } else { self.ids.iter().map(|&j| x[j]).collect() }
     }
 
     pub fn is_current(&self, version: usize) -> bool {

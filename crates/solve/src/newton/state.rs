@@ -126,7 +126,8 @@ impl<'a> State<'a> {
     /// `lambda norm(t) + ridge / 2 |t|^2`.
     pub fn penalty(&self, norm: &dyn Norm, t: &[f64]) -> f64 {
         let ridge = self.problem.ridge;
-        self.problem.lambda * norm.value(t) + fold([t], |[t]| 0.5 * ridge * t * t)
+        let squares = if ridge > 0.0 { fold([t], |[t]| 0.5 * ridge * t * t) } else { 0.0 };
+        self.problem.lambda * norm.value(t) + squares
     }
 
     pub fn finish(self, gap: &Gap, ended: Status) -> Result<Solution, SolveError> {

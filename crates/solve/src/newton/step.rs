@@ -2,7 +2,7 @@
 
 use super::choice::Occasion;
 use super::gap::Gap;
-use super::hessian::{ByColumns, MAX_COLUMNS, Precision, Request, most_columns};
+use super::hessian::{ByColumns, MAX_COLUMNS, Precision, Request};
 use super::model::Model;
 use super::scope::Scope;
 use super::state::State;
@@ -26,7 +26,7 @@ impl State<'_> {
         gap: Gap,
         tolerance: f64,
     ) -> Result<(Gap, Status), SolveError> {
-        let (problem, mut t) = (self.problem, scope.gather(&self.point.slopes));
+        let (problem, mut t) = (self.problem, scope.gather(&self.point.slopes).into_owned());
         let request = Request {
             ids: &scope.ids,
             columns: &scope.columns,
@@ -63,13 +63,13 @@ impl State<'_> {
         reduction: f64,
         setbacks: usize,
     ) -> Result<Stepped, SolveError> {
-        let from = scope.gather(&self.point.slopes);
+        let from = scope.gather(&self.point.slopes).into_owned();
         self.free.basis.add_to(&mut self.point.slopes, &self.free.step);
-        let mut to = scope.gather(&self.point.slopes);
+        let mut to = scope.gather(&self.point.slopes).into_owned();
         let most_columns = if setbacks >= SPLITTING_SETBACKS {
             MAX_COLUMNS
         } else {
-            most_columns(self.problem.design)
+            self.memory.hessians.most_columns(self.problem.design)
         };
         let effort = Effort {
             reduction: reduction.max(1e-12),

@@ -7,7 +7,7 @@ use momfit_norm::Norm;
 
 use super::subproblem::stops_at_zero;
 use crate::Coefficients;
-use crate::linalg::add_difference;
+use crate::linalg::{differences, update};
 
 /// The longest step of lambda that is extrapolated, as a multiple of the step before.
 const LONGEST_STEP: f64 = 1.5;
@@ -42,7 +42,10 @@ impl Trail {
 
     /// Where to begin a solve at `lambda` that is asked to begin at `start`.
     pub fn begin(&mut self, start: &Coefficients, lambda: f64, norm: &dyn Norm) -> Stop {
-        let last = self.stops.pop().filter(|(_, last)| last.point == *start);
+        let is_start = |point: &Coefficients| {
+            point.intercept == start.intercept && differences(&point.slopes, &start.slopes) == 0
+        };
+        let last = self.stops.pop().filter(|(_, last)| is_start(&last.point));
         let (earlier, on_path) = (self.stops.pop(), &mut self.on_path);
         *on_path = false;
         let Some((now, last)) = last else {
@@ -62,10 +65,12 @@ impl Trail {
 }
 
 fn extrapolate(earlier: Stop, last: &Stop, ratio: f64, norm: &dyn Norm) -> Stop {
-    let ahead = |earlier: Vec<f64>, last: &[f64]| {
-        let mut next = if earlier.len() == last.len() { last.to_vec() } else { Vec::new() };
-        add_difference(&mut next, ratio, last, &earlier);
-        next
+    let ahead = |mut earlier: Vec<f64>, last: &[f64]| {
+        if earlier.len() != last.len() {
+            return Vec::new();
+        }
+        update(&mut earlier, [last], move |earlier, [last]| last + ratio * (last - earlier));
+        earlier
     };
     let now = &last.point.slopes;
     let mut next = Stop {

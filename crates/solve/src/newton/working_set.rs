@@ -7,6 +7,7 @@ use super::gap::Gap;
 use super::hessian::cost;
 use super::scope::Scope;
 use super::state::State;
+use crate::linalg::non_zeros;
 use crate::solution::support;
 use crate::{SolveError, Status};
 
@@ -43,7 +44,7 @@ const SMOOTHED: f64 = 0.1;
 
 /// Along a path, the shares of the next threshold that admit the columns needed now, and soon.
 const NEEDED: f64 = 0.97;
-const AHEAD: f64 = 0.85;
+const AHEAD: f64 = 0.8;
 
 /// The next threshold as a share of lambda, where the gradient at the start is known.
 const KNOWN: f64 = 0.99;
@@ -63,8 +64,11 @@ struct Round {
 impl<'a> State<'a> {
     /// Solves the whole problem. `warm` says that the point comes from the caller.
     pub fn solve(&mut self, warm: bool) -> Result<(Gap, Status), SolveError> {
-        let mut all = Scope::all(self.problem.design, self.norm);
-        let Round { ids, mut tolerance } = self.first_round(&mut all, warm);
+        let (design, mut last) = (self.problem.design, std::mem::take(&mut self.memory.gradient));
+        let is_guessed = warm && !last.is_empty();
+        last.resize(design.ncols(), 0.0);
+        let mut all = Scope::all(design, self.norm, last, self.remembered);
+        let Round { ids, mut tolerance } = self.first_round(&all, is_guessed);
         let (mut working, mut shortlist, mut rounds) = (all.part(ids), None::<Scope<'_>>, 0);
         let mut hope = true;
         let ended = loop {
@@ -130,13 +134,11 @@ impl<'a> State<'a> {
     }
 
     /// After an earlier solve, its gradient is a good guess of the set and saves a pass.
-    fn first_round(&mut self, all: &mut Scope<'_>, warm: bool) -> Round {
+    fn first_round(&self, all: &Scope<'_>, is_guessed: bool) -> Round {
         let (ids, tolerance) = (self.required(), self.control.tolerance);
-        let last = std::mem::take(&mut self.memory.gradient);
-        if !warm || last.is_empty() {
+        if !is_guessed {
             return Round { ids, tolerance: tolerance.max(FIRST_TOLERANCE) };
         }
-        all.assume(last, self.remembered);
         if self.norm.restrict(&[]).is_none() {
             return Round { ids, tolerance };
         }
@@ -173,8 +175,9 @@ impl<'a> State<'a> {
 
     fn room(&self) -> usize {
         let t = &self.point.slopes;
-        let room = LEAST_ENTRANTS.max(t.iter().filter(|&&t| t != 0.0).count());
-        let is_coarse = || self.norm.face(t).is_some_and(|face| !face.bends.is_empty());
+        let room = LEAST_ENTRANTS.max(non_zeros(t));
+        let is_coarse =
+            || self.norm.face(&vec![1.0; t.len()]).is_some_and(|face| !face.bends.is_empty());
         if !self.memory.trail.on_path && FEW_GROUPS * room >= t.len() && is_coarse() {
             GROUP_GROWTH * room
         } else {

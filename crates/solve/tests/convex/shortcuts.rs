@@ -101,3 +101,30 @@ fn sparse_columns_are_fitted_beside_full_and_empty_ones() {
         assert_optimal(&data.x, &problem, &solve(&problem), name);
     });
 }
+
+#[test]
+fn a_loose_path_on_tall_data_keeps_within_its_gaps() {
+    let (n, p) = (6000, 12);
+    // Well apart, nearly alike, and alike in all but three rows.
+    for (likeness, at_first) in [(0.0, 0.0), (0.999, 0.999), (1.0, 0.0)] {
+        let mut data = Data::new(n, p, 4);
+        for i in 0..n {
+            let share = if i < 3 { at_first } else { likeness };
+            data.x[(i, 3)] = share * data.x[(i, 2)] + (1.0 - share) * data.x[(i, 3)];
+            data.x[(i, 5)] = 0.1 + 0.7 * f64::from(i % 3 == 0);
+        }
+        let (design, loss) = (Dense::new(data.x.as_ref()), momfit_loss::Squared);
+        let (lambdas, control) = ([0.5, 0.2, 0.1, 0.03, 0.01, 1e-4], Control::default());
+        for (name, norm) in norms(p) {
+            let problem = Problem::new(&design, &data.y, &loss, &*norm, 0.0);
+            let path = ProxNewton.path(&problem, &lambdas, &control.with_tolerance(3e-3)).unwrap();
+            for (solution, lambda) in path.iter().zip(lambdas) {
+                let problem = Problem { lambda, ..problem };
+                let (found, best) = (problem.objective(&solution.coefficients), solve(&problem));
+                assert!(solution.converged() && solution.dual_gap <= 3e-3 * found, "{name}");
+                assert!(found - best.objective <= solution.dual_gap + 1e-12, "{name}");
+                assert_close(solution.objective, found, 1e-5, name);
+            }
+        }
+    }
+}

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::sums::{CONSTANT, shifts};
 use super::{Precision, Request};
-use crate::linalg::{SINGLES_PADDING, Scattered, fits_single, pack, sum};
+use crate::linalg::{SINGLES_PADDING, Scattered, differences, fits_single, grow, pack, sum};
 use crate::{Column, SolveError};
 
 /// The most entries of the copies: 64 MB if they are dense.
@@ -39,8 +39,9 @@ pub struct Copies {
 }
 
 impl Copies {
-    pub fn can_hold(columns: &[Column<'_>]) -> bool {
-        columns.iter().map(Column::stored).sum::<usize>() <= MAX_ENTRIES
+    /// Whether they can hold `columns` in at most `room` entries.
+    pub fn can_hold(columns: &[Column<'_>], room: usize) -> bool {
+        columns.iter().map(Column::stored).sum::<usize>() <= MAX_ENTRIES.min(room)
     }
 
     /// The rows of a dense copy. Those of the padding are 0, so they are in no product.
@@ -50,7 +51,8 @@ impl Copies {
 
     /// The copies that serve `request` as they are, each at the place of its column.
     fn reusable(&self, request: Request<'_>) -> Vec<Option<Copied>> {
-        let valid = request.centred == self.centred && request.weights == self.weights;
+        let valid =
+            request.centred == self.centred && differences(request.weights, &self.weights) == 0;
         let mut held = self.ids.iter().zip(&self.columns).filter(|_| valid).peekable();
         let find = |id: &usize| {
             while held.next_if(|(other, _)| *other < id).is_some() {}
@@ -90,11 +92,9 @@ impl Copies {
         let dense = columns.iter().filter(|column| column.as_dense().is_some()).count();
         let needed = self.dense_used + dense * self.height();
         if needed > self.dense.capacity() {
-            // Sets grow, and room that is not written to takes no memory.
             self.dense.truncate(self.dense_used);
-            self.dense.reserve(needed.max((4 * needed).min(MAX_ENTRIES / 4)) - self.dense_used);
         }
-        self.dense.resize(self.dense.len().max(needed), 0.0);
+        grow(&mut self.dense, needed);
         let shifts = shifts(&columns, request.weights, request.centred);
         for ((j, column), shift) in missing.into_iter().zip(columns).zip(shifts) {
             found[j] = self.copy(column, shift)?;

@@ -2,7 +2,7 @@
 
 use super::sums::{CONSTANT, Sums, shifts};
 use super::{Precision, cost};
-use crate::linalg::{Square, fold, sum};
+use crate::linalg::{Square, differences, non_zeros, sum};
 use crate::{Column, Control, SolveError};
 
 /// What a Gram matrix is of.
@@ -107,6 +107,11 @@ impl Gram {
         self.slots.iter().map(|&k| self.sums.shifts[k] + self.sums.firsts[k] * self.share).collect()
     }
 
+    /// The length of each column as it was multiplied, to which its rounding is in proportion.
+    pub fn lengths(&self) -> Vec<f64> {
+        self.slots.iter().map(|&k| self.sums.peaks[k].sqrt()).collect()
+    }
+
     /// Its columns, in no order.
     pub fn held(&self) -> &[usize] {
         &self.held
@@ -128,10 +133,8 @@ impl Gram {
     fn plan(&self, request: Request<'_>) -> Plan {
         let Request { ids, weights, .. } = request;
         let precision = if self.unroundable { Precision::Double } else { request.precision };
-        let known = weights.len().min(self.weights.len());
-        let changed = fold([&weights[..known], &self.weights], |[new, old]| f64::from(new != old));
-        let (changed, rows) =
-            (changed as usize, fold([weights], |[w]| f64::from(w != 0.0)) as usize);
+        let changed = if self.held.is_empty() { 0 } else { differences(weights, &self.weights) };
+        let rows = non_zeros(weights);
         let useful = request.centred == self.centred
             && 4 * changed < 3 * rows
             && (precision == Precision::Single || !self.rounded);

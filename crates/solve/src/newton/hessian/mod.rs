@@ -21,10 +21,10 @@ pub(super) use by_gram::ByGram;
 pub(super) use copies::Copies;
 pub(super) use gram::{Gram, Request};
 pub(super) use packed::Packed;
-pub(super) use sums::moments;
+pub(super) use sums::{SINGLE_ROUNDING, moments};
 
 use crate::linalg::Square;
-use crate::{Control, Design, SolveError};
+use crate::{Control, SolveError};
 
 /// The most columns of a matrix that is formed or factored: 32 MB, and a fraction of a second.
 pub(super) const MAX_COLUMNS: usize = 2000;
@@ -32,9 +32,9 @@ pub(super) const MAX_COLUMNS: usize = 2000;
 /// A matrix of this many columns is small beside anything: 2 MB.
 const FEW_COLUMNS: usize = 500;
 
-/// The most columns of a matrix that is formed for speed alone. It is no larger than the design.
-pub(super) fn most_columns(design: &dyn Design) -> usize {
-    design.stored().isqrt().clamp(FEW_COLUMNS, MAX_COLUMNS)
+/// The most columns of a matrix that should keep to so many `entries`.
+pub(super) fn most_columns(entries: usize) -> usize {
+    entries.isqrt().clamp(FEW_COLUMNS, MAX_COLUMNS)
 }
 
 /// The floats in which products are taken.

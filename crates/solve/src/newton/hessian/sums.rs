@@ -1,17 +1,29 @@
 //! Weighted sums of columns, their squares and their products.
 
+use std::ops::Range;
+
 use faer::MatMut;
 
 use super::Precision;
 use crate::design::column_dots;
-use crate::linalg::{Packable, Square, add_lower_product, fits_single, pack, sum};
+use crate::linalg::{Packable, Square, add_lower_product, fits_single, grow, pack, sum};
 use crate::{Column, Control, Progress, SolveError};
 
 /// The rows that are packed for one matrix product.
 const CHUNK: usize = 256;
 
+/// Products in single precision are summed over this many chunks, and then added to the doubles.
+const ROUNDED_CHUNKS: usize = 16;
+
+/// That bounds the error of each sum, as a share of the lengths of its two columns.
+pub const SINGLE_ROUNDING: f64 = (CHUNK + ROUNDED_CHUNKS + 4) as f64 * 0.5 * f32::EPSILON as f64;
+
 /// A spread under this share of the sum of squares is rounding, and the column is constant.
 pub const CONSTANT: f64 = 1e-14;
+
+/// A shift is the median of three entries, or of this many in a column so long that they cost nothing.
+const SHIFT_ROWS: usize = 31;
+const LONG: usize = 10_000;
 
 /// A typical entry of each column. Subtracting it before squaring keeps an offset from costing
 /// digits, and makes a constant column exactly 0.
@@ -19,11 +31,14 @@ pub fn shifts(columns: &[Column<'_>], weights: &[f64], centred: bool) -> Vec<f64
     let (n, mean) = (weights.len(), sum(weights) / weights.len() as f64);
     let heavy =
         |from: usize| (from..n).chain(0..from).find(|&i| weights[i] >= 0.5 * mean).unwrap_or(0);
-    let rows = [0, n / 3, 2 * n / 3].map(heavy);
-    let median = |[a, b, c]: [f64; 3]| a.max(b).min(a.min(b).max(c));
-    let shift = |column: &Column<'_>| {
-        column.as_dense().filter(|_| centred).map(|x| median(rows.map(|i| x[i])))
+    let count = if n >= LONG { SHIFT_ROWS } else { 3 };
+    let rows: Vec<usize> = (0..count).map(|k| heavy(k * n / count)).collect();
+    let median = |x: &[f64]| {
+        let entries = &mut [0.0; SHIFT_ROWS][..count];
+        entries.iter_mut().zip(&rows).for_each(|(entry, &i)| *entry = x[i]);
+        *entries.select_nth_unstable_by(count / 2, f64::total_cmp).1
     };
+    let shift = |column: &Column<'_>| column.as_dense().filter(|_| centred).map(median);
     columns.iter().map(|column| shift(column).unwrap_or(0.0)).collect()
 }
 
@@ -88,6 +103,16 @@ impl Chunk<'_> {
     }
 }
 
+/// Adds `unit * rounded` to these `rows` of the lower triangle of `products`, and clears it.
+fn move_rounded(rounded: &mut [f32], unit: f64, rows: Range<usize>, products: &mut Square) {
+    let first = rows.start;
+    for (j, rounded) in rounded.chunks_exact_mut(rows.len()).enumerate() {
+        let below = products.column_mut(j)[first..].iter_mut().zip(rounded);
+        let add = |(out, x): (&mut f64, &mut f32)| *out += unit * f64::from(std::mem::take(x));
+        below.skip(j.saturating_sub(first)).for_each(add);
+    }
+}
+
 impl Sums {
     /// Adds the terms of `weights` for the columns from `first` on. The diagonal is exact at any
     /// `precision`.
@@ -137,13 +162,15 @@ impl Sums {
         let mut diagonal: Vec<f64> = (0..m).map(|j| self.products.diagonal(j)).collect();
         let mut single = precision == Precision::Single;
         let (rounded_size, depth) = (if single { new * m } else { 0 }, CHUNK.min(weights.len()));
-        self.singles
-            .resize(self.singles.len().max(rounded_size + usize::from(single) * depth * m), 0.0);
+        grow(&mut self.singles, rounded_size + usize::from(single) * depth * m);
         let (rounded, singles) = self.singles.split_at_mut(rounded_size);
         rounded.fill(0.0);
 
-        for rows in raised.chunks(CHUNK).chain(lowered.chunks(CHUNK)) {
+        for (done, rows) in raised.chunks(CHUNK).chain(lowered.chunks(CHUNK)).enumerate() {
             control.report(Progress::Working)?;
+            if done > 0 && done.is_multiple_of(ROUNDED_CHUNKS) {
+                move_rounded(rounded, unit, first..m, &mut self.products);
+            }
             let roots = rows.iter().map(|&i| (weights[i].abs() / unit).sqrt()).collect();
             let chunk = Chunk { rows, roots, factor: unit.copysign(weights[rows[0]]) };
             let mut in_range = true;
@@ -175,10 +202,7 @@ impl Sums {
                 chunk.factor,
             );
         }
-        for (j, rounded) in rounded.chunks_exact(new).enumerate() {
-            let below = self.products.column_mut(j)[first..].iter_mut().zip(rounded);
-            below.skip(j.saturating_sub(first)).for_each(|(out, &x)| *out += unit * f64::from(x));
-        }
+        move_rounded(rounded, unit, first..m, &mut self.products);
         (first..m).for_each(|j| self.products.column_mut(j)[j] = diagonal[j]);
         Ok(())
     }
