@@ -8,6 +8,7 @@
 use std::collections::VecDeque;
 
 use super::gap::Gap;
+use super::hessian::cost;
 use super::scope::Scope;
 use super::state::State;
 use crate::design::{add_columns, column_dots};
@@ -17,11 +18,9 @@ use crate::{Column, Design, SolveError};
 /// The passes that are kept: enough to follow the curve of a path.
 const PASSES: usize = 4;
 
-/// Under this many stored entries in a dense column, in a sparse one, or in all, a pass is cheaper
-/// than the bookkeeping.
-const LEAST_ROWS: usize = 100;
-const LEAST_ENTRIES: usize = 15;
-const LEAST_STORED: usize = 1_000_000;
+/// Under this cost a column or in all, a pass is cheaper than the bookkeeping.
+const LEAST_COLUMN: f64 = 60.0;
+const LEAST_PASS: f64 = 1e6;
 
 /// The share of the columns beyond which a pass is better, since it also serves later forecasts.
 const MOST_DOUBTFUL: f64 = 0.12;
@@ -85,9 +84,8 @@ impl State<'_> {
         working: &Scope<'_>,
     ) -> Result<Gap, SolveError> {
         let (design, p) = (self.problem.design, all.ids.len());
-        let is_sparse = design.stored() < design.nrows() * p;
-        let least = if is_sparse { LEAST_ENTRIES } else { LEAST_ROWS };
-        let large = design.stored() >= LEAST_STORED.max(least * p) && 3 * working.ids.len() < p;
+        let large = cost::whole_pass(design) >= LEAST_PASS.max(LEAST_COLUMN * p as f64)
+            && 3 * working.ids.len() < p;
         if !(large && self.memory.trail.on_path && self.norm.ignores_signs())
             || all.is_current(self.version)
         {

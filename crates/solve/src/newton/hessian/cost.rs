@@ -4,7 +4,7 @@
 //! problem always takes the same steps.
 
 use super::{Precision, Request};
-use crate::Column;
+use crate::{Column, Design};
 
 /// A matrix product does this many multiplications in a unit, and twice as many in single precision.
 const PRODUCT_SPEED: f64 = 1.6;
@@ -31,6 +31,12 @@ pub fn pass(columns: &[Column<'_>]) -> f64 {
     let entry = |column: &Column<'_>| if column.as_dense().is_some() { 1.0 } else { SPARSE_ENTRY };
     let cost: f64 = columns.iter().map(|column| column.stored() as f64 * entry(column)).sum();
     if cost > CACHED { cost * UNCACHED } else { cost }
+}
+
+/// Reading all of `design` once, if it were cached.
+pub fn whole_pass(design: &dyn Design) -> f64 {
+    let is_sparse = design.stored() < design.nrows().saturating_mul(design.ncols());
+    design.stored() as f64 * if is_sparse { SPARSE_ENTRY } else { 1.0 }
 }
 
 /// Finding the predictions, the losses and the gradient after a step on `columns` of `n` rows.
