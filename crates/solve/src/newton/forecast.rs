@@ -28,10 +28,18 @@ const MOST_DOUBTFUL: f64 = 0.12;
 /// The relative error allowed for in the earlier gradients.
 const ROUNDING: f64 = 1e-12;
 
+struct Pass {
+    slopes: Vec<f64>,
+    /// Theirs, on all columns.
+    gradient: Vec<f64>,
+    /// Their product with themselves, and with the slopes of each earlier pass from the latest back.
+    products: Vec<f64>,
+}
+
 #[derive(Default)]
 pub(super) struct Forecast {
-    /// Slopes, and their gradient on all columns.
-    passes: VecDeque<(Vec<f64>, Vec<f64>)>,
+    /// The latest first.
+    passes: VecDeque<Pass>,
     /// The Euclidean length of each column, once it is needed.
     lengths: Vec<f64>,
 }
@@ -39,27 +47,39 @@ pub(super) struct Forecast {
 impl Forecast {
     fn record(&mut self, slopes: &[f64], gradient: &[f64]) {
         self.passes.truncate(PASSES - 1);
-        self.passes.push_front((slopes.to_vec(), gradient.to_vec()));
+        let products = [vec![dot(slopes, slopes)], self.products(slopes)].concat();
+        self.passes.push_front(Pass {
+            slopes: slopes.to_vec(),
+            gradient: gradient.to_vec(),
+            products,
+        });
+    }
+
+    fn products(&self, slopes: &[f64]) -> Vec<f64> {
+        self.passes.iter().map(|pass| dot(&pass.slopes, slopes)).collect()
     }
 
     /// The estimated gradient of `slopes`, and the largest size that each entry can have.
     fn predict(&mut self, design: &dyn Design, slopes: &[f64]) -> Option<(Vec<f64>, Vec<f64>)> {
-        let mut products = Square::zeros(self.passes.len());
-        for (j, (a, _)) in self.passes.iter().enumerate() {
-            products
-                .column_mut(j)
-                .iter_mut()
-                .zip(&self.passes)
-                .skip(j)
-                .for_each(|(out, (b, _))| *out = dot(a, b));
+        let count = self.passes.len();
+        let mut products = Square::zeros(count);
+        for (j, pass) in self.passes.iter().enumerate() {
+            products.column_mut(j)[j..].copy_from_slice(&pass.products[..count - j]);
         }
-        let mut shares: Vec<f64> =
-            self.passes.iter().map(|(earlier, _)| dot(earlier, slopes)).collect();
+        let mut shares = self.products(slopes);
         Cholesky::new(&products)?.solve(&mut shares);
         let (mut rest, mut estimate) = (slopes.to_vec(), vec![0.0; design.ncols()]);
         let negated: Vec<f64> = shares.iter().map(|share| -share).collect();
-        add_columns(&mut rest, &negated, self.passes.iter().map(|pass| Column::Dense(&pass.0)));
-        add_columns(&mut estimate, &shares, self.passes.iter().map(|pass| Column::Dense(&pass.1)));
+        add_columns(
+            &mut rest,
+            &negated,
+            self.passes.iter().map(|pass| Column::Dense(&pass.slopes)),
+        );
+        add_columns(
+            &mut estimate,
+            &shares,
+            self.passes.iter().map(|pass| Column::Dense(&pass.gradient)),
+        );
         let size = |(j, share): (usize, &f64)| share.abs() * products.diagonal(j).sqrt();
         let size: f64 = shares.iter().enumerate().map(size).sum();
         if self.lengths.is_empty() {
