@@ -7,7 +7,7 @@ use super::state::State;
 use crate::{Progress, SolveError, Status};
 
 /// The share of the gap that is due to smoothing, at which the smoothing is tightened.
-const TIGHTEN_AT: f64 = 0.2;
+const TIGHTEN_AT: f64 = 0.25;
 
 /// At a tolerance above this the working set is still growing, which is easier under a wide
 /// smoothing, so the smoothing's part of the gap is not held against it.
@@ -91,6 +91,7 @@ impl State<'_> {
 
             let mut reduction = AIM * tolerance / gap.relative.max(tolerance);
             if gap.smoothing >= TIGHTEN_AT {
+                self.risk.hold(&self.rows);
                 self.risk.tighten(&self.tangent.slopes, true, &mut self.rows);
                 self.linearize()?;
                 scope.refresh(&self.tangent.slopes, self.version)?;
@@ -103,6 +104,9 @@ impl State<'_> {
             last = gap.relative;
             let setbacks = pace.setbacks(self.risk.is_smoothed());
             let stepped = self.step(scope, gap.relative, reduction, setbacks)?;
+            if self.risk.release(&mut self.rows) {
+                self.linearize()?;
+            }
             if hopeful && (stepped.exact || gap.relative * LIKELY_STEP <= tolerance) {
                 return Ok(None);
             }

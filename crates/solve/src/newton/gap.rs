@@ -26,6 +26,9 @@ const LOSS_CAP: f64 = 1e4;
 /// An objective of under this many typical losses hides nothing, and needs no cap.
 const INFLATED: f64 = 10.0;
 
+/// A dual point that keeps less than this share shows that the smoothed problem is far from solved.
+const MUCH_SHRUNK: f64 = 0.7;
+
 /// A tolerance below this asks for more than rounding allows, and gets no allowance for it.
 const LEAST_TOLERANCE: f64 = 1e-14;
 
@@ -110,6 +113,8 @@ impl State<'_> {
         }
         let smoothing =
             ratio(self.smoothing_gap(tamed.as_ref().unwrap_or(weights), &losses), tamed_gap);
+        // The gap of a dual point that is shrunk to next to nothing understates what is left to do.
+        let smoothing = smoothing * (shrink / MUCH_SHRUNK).min(1.0);
         Ok(Gap {
             objective,
             bound,

@@ -23,11 +23,17 @@ const SAMPLE: usize = 63;
 /// The first width, as a multiple of the one that would smooth a typical row.
 const FIRST_WIDTH: f64 = 2.0;
 
-/// At a given start the typical row is nearer, so the width is less, but at least this share.
+/// At a given start it is this multiple for the rows there, but at least this share of the first.
+const WARM_WIDTH: f64 = 1.0;
 const LEAST_WARM_WIDTH: f64 = 1e-3;
 
+/// Where classes are all but separated, the objective is over this many times below the typical
+/// loss. The multipliers are smaller by as much, and the width makes up for it, up to a limit.
+const EASY: f64 = 5.0;
+const MOST_WIDENING: f64 = 1e4;
+
 /// The factor on the width at each new multiplier.
-const NARROWING: f64 = 0.6;
+const NARROWING: f64 = 0.5;
 
 /// The least width, as a share of the first. Below it, rounding spoils the derivative.
 const LEAST_WIDTH: f64 = 1e-7;
@@ -63,6 +69,8 @@ struct Smoothing {
     least_width: f64,
     /// The first width, until it has been gone back to.
     widest: Option<f64>,
+    /// Rows that are held at their kinks however hard they are pulled, and those kinks.
+    held: Vec<(usize, f64)>,
 }
 
 pub(super) struct Risk<'a> {
@@ -129,6 +137,7 @@ impl<'a> Risk<'a> {
                 width,
                 least_width: LEAST_WIDTH * width,
                 widest: Some(width),
+                held: Vec::new(),
             });
         }
         risk
@@ -145,16 +154,21 @@ impl<'a> Risk<'a> {
         median(values).zip(median(widths))
     }
 
-    /// Fits the smoothing to a start with these `predictions`, which a wide one would throw away.
-    /// `multipliers` are those of the last solve, or are empty.
-    pub fn resume(&mut self, predictions: &[f64], multipliers: Vec<f64>) {
+    /// Fits the smoothing to a start with these `predictions` and this `penalty`, which a wide one
+    /// would throw away. `multipliers` are those of the last solve, or are empty.
+    pub fn resume(&mut self, predictions: &[f64], multipliers: Vec<f64>, penalty: f64) {
+        let losses = self.values_at(predictions);
+        let ease = self.typical_loss / (penalty + dot(&self.weights, &losses));
         let typical = self.typical(predictions, &self.targets).map_or(0.0, |(_, width)| width);
         if let Some(smoothing) = &mut self.smoothing {
             if multipliers.len() == predictions.len() {
                 smoothing.multipliers = multipliers;
             }
             let least = LEAST_WARM_WIDTH * smoothing.width;
-            smoothing.width = (FIRST_WIDTH * typical).max(least).min(smoothing.width);
+            smoothing.width = match self.loss.target() == Target::Label && ease > EASY {
+                true => ease.min(MOST_WIDENING) * smoothing.width,
+                false => (WARM_WIDTH * typical).max(least).min(smoothing.width),
+            };
         }
     }
 
@@ -182,7 +196,7 @@ impl<'a> Risk<'a> {
         if let Cow::Owned(_) = self.targets {
             mask(&mut rows.predictions, &self.weights, self.centre);
         }
-        let Some(Smoothing { multipliers, width, .. }) = &self.smoothing else {
+        let Some(Smoothing { multipliers, width, held, .. }) = &self.smoothing else {
             self.loss.values(&rows.predictions, &self.targets, &mut rows.values);
             return self.loss.derivatives(&rows.predictions, &self.targets, &mut rows.slopes);
         };
@@ -191,6 +205,7 @@ impl<'a> Risk<'a> {
         rows.anchors.resize(points.len(), 0.0);
         rows.at_kink.resize(points.len(), false);
         self.loss.prox(&points, &self.targets, *width, &mut rows.anchors);
+        held.iter().for_each(|&(i, kink)| rows.anchors[i] = kink);
         self.loss.values(&rows.anchors, &self.targets, &mut rows.values);
         self.loss.derivatives(&rows.anchors, &self.targets, &mut rows.slopes);
         for (i, point) in points.into_iter().enumerate() {
@@ -239,6 +254,25 @@ impl<'a> Risk<'a> {
 
     pub fn can_narrow(&self) -> bool {
         self.smoothing.as_ref().is_some_and(|smoothing| smoothing.width > smoothing.least_width)
+    }
+
+    /// Holds the rows that are at their kinks there, until they are [released](Self::release).
+    /// A new multiplier pushes some off for a moment, and a step without them would run wild.
+    pub fn hold(&mut self, rows: &Rows) {
+        if let Some(smoothing) = &mut self.smoothing {
+            let at_kinks = (0..rows.at_kink.len()).filter(|&i| rows.at_kink[i]);
+            smoothing.held = at_kinks.map(|i| (i, rows.anchors[i])).collect();
+        }
+    }
+
+    /// Returns whether any row was held.
+    pub fn release(&mut self, rows: &mut Rows) -> bool {
+        let held = self.smoothing.as_mut().map(|smoothing| std::mem::take(&mut smoothing.held));
+        let was_held = held.is_some_and(|held| !held.is_empty());
+        if was_held {
+            self.evaluate(rows);
+        }
+        was_held
     }
 
     /// Takes the weighted `slopes` as the next multipliers, and perhaps narrows the smoothing.

@@ -8,14 +8,13 @@
 use momfit_norm::{Norm, Vectors};
 
 use super::hessian::MAX_COLUMNS;
+use super::line_search::NOISE;
 use super::subproblem::Subproblem;
 use crate::linalg::{Cholesky, Square, add_scaled, dot, fold};
 use crate::{Control, Progress, SolveError};
 
-/// The most updates of the multiplier, Newton steps for each, and trial lengths for each of those.
+/// The most updates of the multiplier.
 const MAX_ROUNDS: usize = 16;
-const MAX_STEPS: usize = 12;
-const MAX_TRIALS: usize = 40;
 
 /// The coupling starts at about the norm's own curvature. It grows by this factor for so many
 /// rounds, and for longer while a round leaves over `SLOW` of the squared distance of `x` from `z`.
@@ -46,10 +45,31 @@ struct Manner {
     close: f64,
     /// and whether the minimum on its face is.
     uses_face: bool,
+    /// The share of the penalty by which `z` may seem worse than the start, as rounding can make it.
+    lenience: f64,
+    /// The most Newton steps for each multiplier, and trial lengths for each of those.
+    steps: usize,
+    trials: usize,
 }
 
-const CAREFUL: Manner = Manner { skipped: 0, settled: 1e-3, close: 0.1, uses_face: true };
-const BRISK: Manner = Manner { skipped: 2, settled: 1.0, close: 1.0, uses_face: false };
+const CAREFUL: Manner = Manner {
+    skipped: 0,
+    settled: 1e-3,
+    close: 0.1,
+    uses_face: true,
+    lenience: 0.0,
+    steps: 12,
+    trials: 40,
+};
+const BRISK: Manner = Manner {
+    skipped: 2,
+    settled: 1.0,
+    close: 1.0,
+    uses_face: false,
+    lenience: NOISE,
+    steps: 4,
+    trials: 8,
+};
 
 /// Minimizes the model over `x` and the norm over `z`, with a multiplier `y` on `x = z`.
 /// Both are offsets from the subproblem's point `t`, and so can be finer than its rounding.
@@ -170,7 +190,7 @@ impl<'a> Splitting<'a> {
         let slope = first - dot(pull, way);
         let (mut low, mut high, mut length) = (0.0, 1.0, 1.0);
         let mut there = self.pull(way, length);
-        for _ in 0..MAX_TRIALS {
+        for _ in 0..self.manner.trials {
             let met = slope + length * curvature + dot(&there.1, way);
             if met.abs() <= -0.1 * first || (length == 1.0 && met < 0.0) {
                 break;
@@ -207,7 +227,7 @@ impl<'a> Splitting<'a> {
         let (coupling, y) = (self.coupling, self.y.clone());
         let apart = |pull: &[f64]| fold([pull, &y], |[new, old]| ((new - old) / coupling).powi(2));
         let (mut point, mut pull) = self.pull(&self.x, 0.0);
-        for _ in 0..MAX_STEPS {
+        for _ in 0..self.manner.steps {
             let Some(factor) = self.factor(&pull, control)? else { break };
             let slope =
                 |j: usize| self.gradient[j] + dot(self.hessian.column(j), &self.x) + pull[j];
@@ -294,7 +314,8 @@ impl Subproblem<'_, '_> {
             self.step_on(&face, control)?;
         }
         let back: Vec<f64> = splitting.t.iter().zip(&*self.t).map(|(start, t)| start - t).collect();
-        let along = self.model.along(&back);
+        let mut along = self.model.along(&back);
+        along.0 += splitting.manner.lenience * self.lambda * self.norm.value(self.t);
         let is_worse = !along.0.is_finite() || self.better_point(along, &back, 1.0).is_some();
         if is_worse {
             self.model.move_to(self.t, &splitting.t);

@@ -80,7 +80,8 @@ impl<'a> State<'a> {
         }
         let multipliers = std::mem::take(&mut state.memory.multipliers);
         if start.is_some() && state.risk.is_smoothed() {
-            state.risk.resume(&state.rows.predictions, multipliers);
+            let penalty = state.penalty(norm, &state.point.slopes);
+            state.risk.resume(&state.rows.predictions, multipliers, penalty);
             state.risk.evaluate(&mut state.rows);
         }
         state.linearize()?;

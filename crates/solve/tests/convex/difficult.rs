@@ -1,7 +1,9 @@
 //! Data that is awkward for solvers, under every loss and norm. The gap is the judge: the
 //! reference tests show that it is a true bound.
 
-use momfit_solve::{Dense, Problem};
+use momfit_loss::Hinge;
+use momfit_norm::Group;
+use momfit_solve::{Control, Dense, Problem, ProxNewton, Solver};
 
 use crate::common::{Data, assert_close, losses, norms, solve};
 
@@ -47,6 +49,19 @@ fn no_intercept_ridge_and_no_penalty() {
     assert_all_converge(&data, |problem| (problem.ridge, problem.lambda) = (1e-6, 0.0));
     assert_all_converge(&data, |problem| problem.lambda = 0.0);
     assert_all_converge(&data, |problem| problem.lambda = 1e6);
+}
+
+#[test]
+fn a_hard_margin_takes_few_steps_from_a_warm_start() {
+    let data = Data::new(240, 100, 8);
+    let (design, norm) =
+        (Dense::new(data.x.as_ref()), Group::new(&Vec::from_iter((0..100).map(|j| j / 10))));
+    let problem = Problem::new(&design, &data.labels, &Hinge, &norm, 1e-5);
+    let start = solve(&problem).coefficients;
+    let fold: Vec<f64> = (0..240).map(|i| f64::from(i % 5 > 0)).collect();
+    let problem = Problem { weights: Some(&fold), ..problem };
+    let fit = ProxNewton.solve(&problem, Some(&start), &Control::default()).unwrap();
+    assert!(fit.converged() && fit.iterations < 60, "{} steps", fit.iterations);
 }
 
 #[test]

@@ -31,8 +31,10 @@ const FEW_ENTRIES: usize = 20_000;
 
 /// Otherwise they take over at this gap, before which a Newton step does the work of many,
 const NEAR: f64 = 0.3;
-/// or once no more rows are at their kinks than a vertex has, up to this many rows a coordinate.
+/// or once no more rows are at their kinks than a vertex has, up to this many rows a coordinate,
 const ROWS_A_COORDINATE: usize = 40;
+/// or this many while the working set is growing.
+const GROWING_ROWS: usize = 3;
 
 /// A walk is given up after this many steps a coordinate.
 const STEPS_A_COORDINATE: usize = 30;
@@ -46,8 +48,8 @@ impl State<'_> {
         let (n, size) = (self.risk.weights.len(), scope.ids.len() + 1);
         let entries = (n + size).saturating_mul(size);
         let is_near = gap.relative <= NEAR && !growing;
-        let is_vertex =
-            || n <= ROWS_A_COORDINATE * size && self.risk.count_kinks(&self.rows) <= size;
+        let most_rows = size * if growing { GROWING_ROWS } else { ROWS_A_COORDINATE };
+        let is_vertex = || n <= most_rows && self.risk.count_kinks(&self.rows) <= size;
         entries <= FEW_ENTRIES || (entries <= MOST_ENTRIES && (is_near || is_vertex()))
     }
 
