@@ -17,6 +17,7 @@ mod path;
 mod residuals;
 mod rows;
 mod scaling;
+mod scan;
 mod settings;
 mod task;
 mod threads;

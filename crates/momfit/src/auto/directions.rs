@@ -6,7 +6,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use crate::rows::{finite, mean, product};
-use crate::scaling::scan;
+use crate::scan::{Keeps, scan};
 use crate::{Error, Task};
 
 /// The principal directions that are searched. A tight cluster of rows makes one of its own.
@@ -58,7 +58,7 @@ pub(super) fn random_projections(task: &Task<'_>, count: u64) -> Result<Vec<Vec<
 fn iterate(task: &Task<'_>, mut vectors: Vec<Vec<f64>>) -> Result<Vec<Vec<f64>>, Error> {
     vectors.iter_mut().for_each(|vector| *vector = product(vector, task.weights));
     let zeros = || vec![vec![0.0; task.targets.len()]; vectors.len()];
-    let pieces = scan(task.design, Some(task), zeros, |sums, _, column| {
+    let pieces = scan(task.design, Some(task), Keeps::RowSums, zeros, |sums, _, column| {
         sums.iter_mut().zip(&vectors).for_each(|(sum, v)| column.add_to(sum, column.dot(v)));
     })?;
     for (k, vector) in vectors.iter_mut().enumerate() {

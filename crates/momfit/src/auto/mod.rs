@@ -36,8 +36,9 @@ const MAX_TUNINGS: usize = 4;
 /// and at least a third as many as there are rows, so that a block says something of each row in it.
 const BLOCKS_AN_OUTLIER: usize = 4;
 
-/// The partitions behind each row's depth.
-const DEPTH_PARTITIONS: usize = 16;
+/// Each row's depth comes from this many series of that many partitions.
+const DEPTH_SERIES: u64 = 4;
+const DEPTH_PARTITIONS: usize = 4;
 
 /// The default fit, which needs no tuning.
 ///
@@ -147,7 +148,11 @@ fn depths(task: &Task<'_>, scores: &[f64]) -> Result<Vec<f64>, Error> {
     let outliers =
         scores.iter().zip(task.weights).filter(|&(&s, &w)| s > OUTLIER_SCORE && w > 0.0).count();
     let count = (BLOCKS_AN_OUTLIER * outliers).clamp(task.rows().div_ceil(3), task.rows());
-    let mut blocks = Blocks::weighted(task.weights, count, task.settings.seed)?;
     let squares: Vec<f64> = scores.iter().map(|score| score * score).collect();
-    Ok(blocks.depth(&squares, Minmax::new(count).band, DEPTH_PARTITIONS)?)
+    let series = task.map(0..DEPTH_SERIES, |series| {
+        let mut blocks = Blocks::weighted(task.weights, count, task.settings.seed ^ series)?;
+        Ok(blocks.depth(&squares, Minmax::new(count).band, DEPTH_PARTITIONS)?)
+    })?;
+    let depth = |row: usize| series.iter().map(|depths| depths[row]).sum::<f64>();
+    Ok((0..scores.len()).map(|row| depth(row) / DEPTH_SERIES as f64).collect())
 }

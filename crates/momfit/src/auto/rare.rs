@@ -4,13 +4,14 @@
 //! however large their residuals. So a pilot may miss an effect and blame its rows, or take up a
 //! column whose rows happen to be outliers. A [`SlopeTest`] tells the two apart.
 
-use momfit_solve::{Coefficients, Column};
+use momfit_solve::Coefficients;
 
 use super::pilot::Pilot;
 use super::run::Run;
 use super::slope_test::{Entry, SlopeTest};
 use super::verdict::Judge;
 use crate::rows::product;
+use crate::scan::{Keeps, scan};
 use crate::tuning::Parts;
 use crate::{Error, OUTLIER_SCORE, Task};
 
@@ -37,8 +38,7 @@ pub(super) fn review(
         return Ok(pilot);
     }
     for _ in 0..MAX_SEARCHES {
-        task.proceed()?;
-        let Some(fit) = search(judge, &mut pilot) else { break };
+        let Some(fit) = search(judge, &mut pilot)? else { break };
         let norm = pilot.spared.norm(&task)?;
         let task = Task { norm: norm.as_deref().unwrap_or(task.norm), ..task };
         let start = judge.usable(product(task.weights, &pilot.verdict.trust), task.weights);
@@ -56,9 +56,9 @@ pub(super) fn review(
 
 /// Tests the rare columns that are not yet spared, and spares those that pass. Returns the fit
 /// with the slopes that the tests call for, unless they call for no change.
-fn search(judge: &Judge<'_>, pilot: &mut Pilot) -> Option<Coefficients> {
+fn search(judge: &Judge<'_>, pilot: &mut Pilot) -> Result<Option<Coefficients>, Error> {
     let mut test = SlopeTest::new(judge, &pilot.fit, &pilot.verdict);
-    let (suspects, columns) = suspects(&judge.task, &test, pilot);
+    let (suspects, columns) = suspects(&judge.task, &test, pilot)?;
     let (mut fit, mut is_changed) = (pilot.fit.clone(), false);
     let selects = Parts::exist(judge.task.norm);
     for (j, entries) in suspects {
@@ -77,7 +77,20 @@ fn search(judge: &Judge<'_>, pilot: &mut Pilot) -> Option<Coefficients> {
         test.add(&entries, slope - fit.slopes[j]);
         (fit.slopes[j], is_changed) = (slope, true);
     }
-    is_changed.then_some(fit)
+    Ok(is_changed.then_some(fit))
+}
+
+/// A column, and its entries.
+type Suspect = (usize, Vec<Entry>);
+
+/// What some columns show.
+#[derive(Default)]
+struct Findings {
+    rare: usize,
+    /// With the evidence for each.
+    suspects: Vec<(f64, Suspect)>,
+    /// Room for a column.
+    entries: Vec<Entry>,
 }
 
 /// The rare columns that are in the pilot's fit or may belong there, and the number of all rare
@@ -86,25 +99,28 @@ fn suspects(
     task: &Task<'_>,
     test: &SlopeTest<'_>,
     pilot: &Pilot,
-) -> (Vec<(usize, Vec<Entry>)>, usize) {
-    let (most, mut entries) = (RARE.min(task.rows() / 4), Vec::new());
-    let (mut columns, mut suspects) = (0, Vec::new());
-    task.design.visit(0..task.design.ncols(), &mut |j, column: Column<'_>| {
-        entries.clear();
-        let counted = column.entries().filter(|&(i, x)| x != 0.0 && task.weights[i] > 0.0);
-        entries.extend(counted.take(most + 1));
-        if !(2..=most).contains(&entries.len()) {
-            return;
-        }
-        columns += 1;
-        let slope = pilot.fit.slopes[j];
-        if !pilot.spared.contains(j) && (slope != 0.0 || test.ceiling(&entries) > ODDS) {
-            let (evidence, _) = test.best_slope(&entries, slope);
-            if slope != 0.0 || evidence > ODDS {
-                suspects.push((evidence, (j, entries.clone())));
+) -> Result<(Vec<Suspect>, usize), Error> {
+    let most = RARE.min(task.rows() / 4);
+    let pieces =
+        scan(task.design, Some(task), Keeps::Findings, Findings::default, |found, j, column| {
+            let Findings { rare, suspects, entries } = found;
+            entries.clear();
+            let counted = column.entries().filter(|&(i, x)| x != 0.0 && task.weights[i] > 0.0);
+            entries.extend(counted.take(most + 1));
+            if !(2..=most).contains(&entries.len()) {
+                return;
             }
-        }
-    });
+            *rare += 1;
+            let slope = pilot.fit.slopes[j];
+            if !pilot.spared.contains(j) && (slope != 0.0 || test.ceiling(entries) > ODDS) {
+                let (evidence, _) = test.best_slope(entries, slope);
+                if slope != 0.0 || evidence > ODDS {
+                    suspects.push((evidence, (j, entries.clone())));
+                }
+            }
+        })?;
+    let rare = pieces.iter().map(|piece| piece.rare).sum();
+    let mut suspects: Vec<_> = pieces.into_iter().flat_map(|piece| piece.suspects).collect();
     suspects.sort_by(|a, b| b.0.total_cmp(&a.0));
-    (suspects.into_iter().map(|suspect| suspect.1).collect(), columns)
+    Ok((suspects.into_iter().map(|suspect| suspect.1).collect(), rare))
 }

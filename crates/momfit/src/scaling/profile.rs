@@ -3,8 +3,9 @@
 use momfit_median::{MAD_TO_SIGMA, median_in_place};
 use momfit_solve::{Column, Design, SolveError};
 
-use super::{Scaling, scan};
+use super::Scaling;
 use crate::rows::{finite, gather, present, thin};
+use crate::scan::{Keeps, scan};
 use crate::units::typical_deviation;
 use crate::{Error, Task};
 
@@ -49,7 +50,7 @@ impl Profile {
             is_witness: vec![false; n],
             filled: Vec::new(),
         };
-        let pieces = scan(design, task, start, |piece, _, column| {
+        let pieces = scan(design, task, Keeps::RowSums, start, |piece, _, column| {
             piece.measure(column, weights, rows.len(), &sample);
         })?;
         let (centres, spreads) =

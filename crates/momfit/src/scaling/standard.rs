@@ -2,8 +2,9 @@
 
 use momfit_solve::Column;
 
-use super::{Scaling, scan};
+use super::Scaling;
 use crate::rows::shares;
+use crate::scan::{Keeps, scan};
 use crate::{Error, Task};
 
 /// A variance in this range was summed without overflow or underflow.
@@ -17,9 +18,10 @@ impl Scaling {
     /// zeros does. So a sparse design stays sparse, and is scaled as its dense twin is.
     pub fn standard(task: &Task<'_>) -> Result<(Self, Vec<f64>), Error> {
         let shares = shares(task.weights);
-        let pieces = scan(task.design, Some(task), Vec::new, |moments, _, column| {
-            moments.push(mean_and_deviation(column, &shares));
-        })?;
+        let pieces =
+            scan(task.design, Some(task), Keeps::Findings, Vec::new, |moments, _, column| {
+                moments.push(mean_and_deviation(column, &shares));
+            })?;
         let (means, deviations): (Vec<f64>, Vec<f64>) = pieces.into_iter().flatten().unzip();
         if !means.iter().chain(&deviations).all(|moment| moment.is_finite()) {
             task.design.check_finite()?;
