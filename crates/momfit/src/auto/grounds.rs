@@ -6,6 +6,7 @@ use momfit_median::median;
 
 use super::pilot::Pilot;
 use super::verdict::{Judge, Verdict};
+use super::weights::UNVERIFIABLE;
 use crate::rows::{finite, present};
 use crate::{Error, OUTLIER_SCORE, Task};
 
@@ -26,11 +27,17 @@ const SAME_SIDE: f64 = 0.75;
 /// and that must be this many standard deviations more than half, which slips in x would give.
 const BEYOND_CHANCE: f64 = 2.3;
 
-/// A row is cut off from the rows nearer in if its leverage is this many times theirs.
-const GAP: f64 = 3.5;
-
 /// A share of distrusted rows that is a ground in itself.
 const MANY: f64 = 0.1;
+
+/// A share that is one even beyond a gap in leverage, as in a table of two populations.
+const VERY_MANY: f64 = 1.0 / 3.0;
+
+/// Rows are aligned with a fit if it has less than this share of a constant's error on them.
+pub(super) const ALIGNED: f64 = 0.9;
+
+/// Aligned rows are worth a hearing if they bear this share of the error.
+const BURDEN: f64 = 0.2;
 
 /// Why distrusted rows get a hearing.
 #[derive(Clone, Copy, PartialEq)]
@@ -41,11 +48,13 @@ pub(super) enum Ground {
     Plateau,
     /// There are many.
     Numbers,
+    /// The fit, which never saw them, predicts them better than a constant does.
+    Alignment,
 }
 
 impl Ground {
     /// In the order in which they are heard.
-    pub const ALL: [Self; 3] = [Self::Tail, Self::Plateau, Self::Numbers];
+    pub const ALL: [Self; 4] = [Self::Tail, Self::Plateau, Self::Numbers, Self::Alignment];
 
     /// The residual up to which rows are heard, if the ground holds.
     pub fn limit(self, judge: &Judge<'_>, pilot: &Pilot) -> Result<Option<f64>, Error> {
@@ -53,10 +62,8 @@ impl Ground {
         Ok(match self {
             Self::Tail => end_of_tail(task, verdict),
             Self::Plateau => end_of_plateau(judge, pilot)?,
-            Self::Numbers => {
-                let rows = within_reach(judge, verdict);
-                (rows.len() as f64 > MANY * task.rows() as f64).then(|| limit_for(&rows, pilot))
-            }
+            Self::Numbers => end_of_numbers(judge, pilot),
+            Self::Alignment => end_of_alignment(task, pilot)?,
         })
     }
 }
@@ -98,19 +105,39 @@ fn end_of_plateau(judge: &Judge<'_>, pilot: &Pilot) -> Result<Option<f64>, Error
     Ok((rows.len() as f64 > needed).then(|| limit_for(&rows, pilot)))
 }
 
+/// The limit for the distrusted rows, if they are many.
+fn end_of_numbers(judge: &Judge<'_>, pilot: &Pilot) -> Option<f64> {
+    let mut all = present(judge.task.weights);
+    let count = all.len() as f64;
+    all.retain(|&row| pilot.verdict.is_distrusted(row) && judge.leverages[row] < UNVERIFIABLE);
+    let is_population = all.len() as f64 > VERY_MANY * count;
+    let rows = if is_population { all } else { within_reach(judge, &pilot.verdict) };
+    (rows.len() as f64 > MANY * count).then(|| limit_for(&rows, pilot))
+}
+
+/// The limit for the distrusted rows that are aligned with the fit, if those that it takes in are
+/// aligned as a whole.
+fn end_of_alignment(task: &Task<'_>, pilot: &Pilot) -> Result<Option<f64>, Error> {
+    let (verdict, level) = (&pilot.verdict, median(task.targets, Some(task.weights))?);
+    let error = |rows: &[usize]| rows.iter().map(|&row| verdict.misfits[row]).sum::<f64>();
+    let are_aligned = |rows: &[usize]| {
+        let offsets = rows.iter().map(|&row| (task.targets[row] - level).abs());
+        error(rows) < ALIGNED * offsets.sum::<f64>()
+    };
+    let (mut heard, trusted): (Vec<usize>, Vec<usize>) =
+        present(task.weights).into_iter().partition(|&row| verdict.is_distrusted(row));
+    let aligned: Vec<usize> = heard.iter().copied().filter(|&row| are_aligned(&[row])).collect();
+    let limit = limit_for(&aligned, pilot);
+    heard.retain(|&row| verdict.misfits[row] < limit);
+    let matter = error(&heard) > BURDEN * (error(&heard) + error(&trusted));
+    Ok((aligned.len() >= 2 && matter && are_aligned(&heard)).then_some(limit))
+}
+
 /// The distrusted rows that no gap in leverage cuts off from the trusted ones.
 fn within_reach(judge: &Judge<'_>, verdict: &Verdict) -> Vec<usize> {
-    let (mut rows, trusted): (Vec<usize>, Vec<usize>) =
+    let (rows, trusted): (Vec<usize>, Vec<usize>) =
         present(judge.task.weights).into_iter().partition(|&row| verdict.is_distrusted(row));
-    let mut reach = trusted.iter().map(|&row| judge.leverages[row]).fold(1.0, f64::max);
-    rows.sort_by(|&a, &b| judge.leverages[a].total_cmp(&judge.leverages[b]));
-    let is_joined = |&row: &usize| {
-        let leverage = judge.leverages[row];
-        let before = reach;
-        reach = reach.max(leverage);
-        leverage <= GAP * before
-    };
-    rows.into_iter().take_while(is_joined).collect()
+    judge.joined(rows, trusted.iter().map(|&row| judge.leverages[row]).fold(1.0, f64::max))
 }
 
 /// A limit that takes in these rows, with half an octave to spare, and those heard before.

@@ -53,7 +53,7 @@ pub(super) struct Run<'a> {
     strength: f64,
     session: Box<dyn Session + 'a>,
     pub fit: Coefficients,
-    predictions: Vec<f64>,
+    pub predictions: Vec<f64>,
     /// The residual scale that the next refit is tuned to.
     pub scale: f64,
 }

@@ -12,9 +12,12 @@ use super::verdict::{Judge, Verdict};
 use crate::OUTLIER_SCORE;
 use crate::rows::{finite, gather, mean, present};
 
-/// Besides the present slope, this many are tried. Each fits one row exactly, from the largest
-/// entry down.
+/// Besides the present slope, this many are tried. Each fits one row, from the largest entry down,
+/// and the rows near that one.
 const CANDIDATES: usize = 6;
+
+/// Two rows of one slope differ by less than this many scales, all but once in 200 times.
+const NEAR: f64 = 4.0;
 
 /// For labels they move the margin of the column's median entry by these.
 const MARGINS: [f64; 6] = [2.5, -2.5, 6.0, -6.0, 15.0, -15.0];
@@ -172,6 +175,7 @@ impl Noise {
                 rows.iter()
                     .take(CANDIDATES)
                     .map(exact)
+                    .map(|slope| refined(rows, slope, *scale))
                     .chain([present])
                     .map(|at| (at, rivals(at)))
                     .collect()
@@ -182,4 +186,16 @@ impl Noise {
             }
         }
     }
+}
+
+/// The least-squares slope of the rows that lie near this `slope`.
+fn refined(rows: &[Row], slope: f64, scale: f64) -> f64 {
+    let (mut pull, mut squares) = (0.0, 0.0);
+    for row in rows {
+        let residual = row.target - row.prediction - slope * row.x;
+        if residual.abs() < NEAR * scale {
+            (pull, squares) = (pull + residual * row.x, squares + row.x * row.x);
+        }
+    }
+    if (pull / squares).is_finite() { finite(slope + pull / squares) } else { slope }
 }

@@ -2,7 +2,7 @@
 
 use momfit_loss::Huber;
 
-use super::fade::Fade;
+use super::fade;
 use crate::rows::mean;
 
 /// A delta, in residual scales, that suits heavy tails.
@@ -19,9 +19,9 @@ const MARGIN: f64 = 0.5;
 
 /// The delta, in residual scales, under which rows with these `scores` give the estimate of least
 /// variance.
-pub(super) fn best_delta(scores: &[f64], weights: &[f64], fade: Fade) -> f64 {
+pub(super) fn best_delta(scores: &[f64], weights: &[f64]) -> f64 {
     let variance = |delta: f64| {
-        let influence = |z: f64| z.clamp(-delta, delta) * fade.trust(z.abs());
+        let influence = |z: f64| z.clamp(-delta, delta) * fade::trust(z.abs());
         let slope = |&z: &f64| (influence(z + WINDOW) - influence(z - WINDOW)) / (2.0 * WINDOW);
         let power = mean(scores.iter().map(|&z| influence(z).powi(2)), weights);
         power / mean(scores.iter().map(slope), weights).max(f64::EPSILON).powi(2)

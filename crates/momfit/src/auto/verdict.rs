@@ -2,13 +2,13 @@
 
 use momfit_loss::Huber;
 
-use super::fade::Fade;
 use super::influence::LeftOut;
 use super::label_noise::{LabelNoise, Labelled};
 use super::tails::{WIDE_DELTA, best_delta};
 use super::weights::{FAR, REACH, UNVERIFIABLE};
+use super::{fade, strays};
 use crate::residuals::label_score;
-use crate::rows::{finite, gather, mean, present, thin};
+use crate::rows::{finite, gather, mean, present, product, thin};
 use crate::{Error, OUTLIER_SCORE, Ruler, Task};
 
 /// A residual may be excused by the uncertainty of its prediction up to this factor. Without a
@@ -35,7 +35,8 @@ const SAME_SCALE: f64 = 1.3;
 const SAMPLE: usize = 20_000;
 
 /// The scale of `n` residuals is sometimes far too small by chance. As Student's quantiles do, the
-/// flags allow for that by a factor, `1 + (FEW_ROWS / n)^2`.
+/// flags allow for that by a factor, `1 + (FEW_ROWS / n)^2`. A choice among `p` columns, if they
+/// rival the rows in number, costs about `ln(p)` rows more.
 const FEW_ROWS: f64 = 7.0;
 
 /// Judges the rows of one task by their out-of-sample predictions.
@@ -60,8 +61,8 @@ pub(super) struct Verdict {
     /// How badly each row is predicted: the size of its residual, or the root of twice its loss
     /// under the model of noisy labels.
     pub misfits: Vec<f64>,
-    /// How the scores set the trust.
-    pub fade: Fade,
+    /// Whether some bad rows reach into the bulk's residuals.
+    pub has_strays: bool,
 }
 
 impl Verdict {
@@ -102,19 +103,17 @@ impl<'a> Judge<'a> {
             scale = held.clamp(scale / chance, finite(scale * chance));
         }
         let scores: Vec<f64> = excused.into_iter().map(|misfit| finite(misfit / scale)).collect();
-        let fade = Fade::choose(self, &left_out.predictions, &residuals, scale);
+        let chances = strays::chances(self, &left_out.predictions, scale)?;
         let trust = |(i, &score): (usize, &f64)| {
+            if misfits[i] < self.tail {
+                return 1.0;
+            }
             // The excuse is all or nothing: a far row with a little weight already bends the fit.
-            let is_believed = score <= fade.start || misfits[i] < self.tail;
-            if is_believed { 1.0 } else { fade.trust(misfits[i] / scale) }
+            let faded = if score <= fade::START { 1.0 } else { fade::trust(misfits[i] / scale) };
+            chances.as_ref().map_or(faded, |chances| faded * chances[i])
         };
-        Ok(Verdict {
-            scale,
-            trust: scores.iter().enumerate().map(trust).collect(),
-            scores,
-            misfits,
-            fade,
-        })
+        let trust = scores.iter().enumerate().map(trust).collect();
+        Ok(Verdict { scale, scores, trust, misfits, has_strays: chances.is_some() })
     }
 
     /// The likeliest model of noisy labels for these predictions.
@@ -150,13 +149,14 @@ impl<'a> Judge<'a> {
                 *trust = 0.0;
             }
         }
-        Verdict { scale: 1.0, scores, trust, misfits, fade: Fade::USUAL }
+        Verdict { scale: 1.0, scores, trust, misfits, has_strays: false }
     }
 
     /// The outlier scores that the user sees.
     pub fn final_scores(&self, verdict: Verdict) -> Vec<f64> {
-        let scarcity =
-            if self.task.classifies() { 0.0 } else { FEW_ROWS / self.task.rows() as f64 };
+        let (rows, columns) = (self.task.rows() as f64, self.task.design.ncols() as f64);
+        let few = FEW_ROWS + columns.ln_1p() * (columns / rows).min(1.0);
+        let scarcity = if self.task.classifies() { 0.0 } else { few / rows };
         verdict.scores.into_iter().map(|score| score / (1.0 + scarcity.powi(2))).collect()
     }
 
@@ -170,11 +170,12 @@ impl<'a> Judge<'a> {
             return verdict.scale * WIDE_DELTA / Huber::EFFICIENT_DELTA;
         }
         let rows = thin(&present(self.task.weights), SAMPLE);
-        let delta = best_delta(
-            &gather(&verdict.scores, &rows),
-            &gather(self.task.weights, &rows),
-            verdict.fade,
-        );
+        let mut weights = gather(self.task.weights, &rows);
+        if verdict.has_strays {
+            // They would pass for a heavy tail of the noise.
+            weights = product(&weights, &gather(&verdict.trust, &rows));
+        }
+        let delta = best_delta(&gather(&verdict.scores, &rows), &weights);
         verdict.scale * delta / Huber::EFFICIENT_DELTA
     }
 

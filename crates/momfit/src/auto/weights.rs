@@ -28,6 +28,9 @@ pub(super) const UNVERIFIABLE: f64 = 100.0;
 /// The trusted rows reach this multiple of the leverage that all but a twentieth of them stay under.
 const TRUSTED_REACH: f64 = 2.0;
 
+/// A row is cut off from the rows nearer in if its leverage is this many times theirs.
+const GAP: f64 = 3.5;
+
 /// A class with less than this share of the weight is as good as lost.
 const LOST_CLASS: f64 = 1e-9;
 
@@ -43,7 +46,7 @@ impl Judge<'_> {
         let trust = self.without_bad_company(&verdict.trust);
         let mut reach = REACH;
         if !self.task.classifies() {
-            let believed = product(&trust, &self.bounded(UNVERIFIABLE));
+            let believed = product(&trust, &self.bounded(self.verified(&trust)));
             let usual = quantile(self.leverages, Some(&believed), 0.95).unwrap_or(0.0);
             reach = reach.max(TRUSTED_REACH * usual);
         }
@@ -58,6 +61,26 @@ impl Judge<'_> {
             }
         };
         self.usable(weights, &bounded)
+    }
+
+    /// The leverage up to which trusted rows vouch for each other. Past [`UNVERIFIABLE`] they do so
+    /// only until the first gap, as along a column that grows over many decades.
+    fn verified(&self, trust: &[f64]) -> f64 {
+        let is_beyond = |&i: &usize| trust[i] == 1.0 && self.leverages[i] > UNVERIFIABLE;
+        let rows = (0..trust.len()).filter(|&i| self.task.weights[i] > 0.0).filter(is_beyond);
+        let joined = self.joined(rows.collect(), UNVERIFIABLE);
+        joined.last().map_or(UNVERIFIABLE, |&row| self.leverages[row])
+    }
+
+    /// Those of `rows` that no gap cuts off from the leverage `reach`, from the nearest on.
+    pub fn joined(&self, mut rows: Vec<usize>, mut reach: f64) -> Vec<usize> {
+        rows.sort_by(|&a, &b| self.leverages[a].total_cmp(&self.leverages[b]));
+        let is_joined = |&row: &usize| {
+            let before = reach;
+            reach = reach.max(self.leverages[row]);
+            self.leverages[row] <= GAP * before
+        };
+        rows.into_iter().take_while(is_joined).collect()
     }
 
     /// `trust`, less that of the far rows in whose octave of leverage most rows are distrusted.

@@ -6,6 +6,7 @@ mod parts;
 mod prune;
 mod relax;
 mod step;
+mod thrift;
 mod walk;
 
 use momfit_norm::Norm;
@@ -17,9 +18,10 @@ pub(crate) use parts::{Parts, Spared};
 pub(crate) use relax::on_basis;
 use step::Kind;
 pub(crate) use step::Step;
+use thrift::thriftiest;
 use walk::{CLEARLY, Walker};
 
-use crate::rows::root_mean_square;
+use crate::rows::{finite, root_mean_square};
 use crate::{Error, Estimate, PathPoint, Task, Validation};
 
 /// The search for a relaxed fit begins at this share of lambda0. A plain fit there holds nearly
@@ -78,7 +80,13 @@ impl Search {
         }
         let norm = spared.norm(task)?;
         let walker = Walker::new(task, norm.as_deref().unwrap_or(task.norm));
-        let search = Self::around_anchor(walker, pilot, variances, spared)?;
+        let mut search = Self::around_anchor(walker, pilot, variances, spared)?;
+        if let Some(norm) = norm.as_deref().filter(|_| !search.path[0].support.is_empty()) {
+            // A spared column leaves the path only far above the lambdas that are worth trying.
+            let null = task.null_fit()?;
+            let lambda = finite(Task { norm, ..*task }.largest_lambda(&null.coefficients));
+            search.path.insert(0, PathPoint::new(lambda.max(search.path[0].lambda), &null));
+        }
         Ok(Self { norm, ..search })
     }
 
@@ -157,7 +165,13 @@ impl Search {
         let allowed: Vec<usize> =
             (0..trials.len()).filter(|&k| share == 1.0 || !is_plain(&trials[k])).collect();
         let candidates = allowed.iter().map(|&k| trials[k].candidate.clone()).collect();
-        let validation = Validation::choose(candidates, task.settings.one_standard_error);
+        let mut validation = Validation::choose(candidates, task.settings.one_standard_error);
+        if task.classifies() && share == 1.0 && !task.settings.one_standard_error {
+            let rivals = (0..allowed.len()).filter(|&k| !is_plain(&trials[allowed[k]]));
+            let columns = |k: usize| trials[allowed[k]].whole().support.len() as f64;
+            validation.chosen =
+                thriftiest(&validation, rivals, |k| columns(k) / task.rows() as f64);
+        }
         let position = allowed[validation.chosen];
         let chosen = &trials[position];
         let start =

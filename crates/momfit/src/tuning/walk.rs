@@ -22,8 +22,11 @@ const STEEP: f64 = 0.15;
 const FLAT: f64 = 0.005;
 
 /// Among few columns, collinear ones may only enter far down the path. So it is followed to this
-/// share of the largest lambda, unless the held-out loss has risen by the share [`STEEP`].
+/// share of the largest lambda, unless the held-out loss has risen by the share [`HUMP`].
 const DEPTH: f64 = 1e-3;
+
+/// On few rows, the loss can rise by nearly this share before such columns enter.
+const HUMP: f64 = 0.5;
 
 /// Below this share of the largest lambda, shrinkage is lost in the rounding of an exact fit.
 const EXACT: f64 = 1e-8;
@@ -176,7 +179,7 @@ impl<'a> Walker<'a> {
                 break;
             }
             if !record.goes_on(rung.score, if is_from_top { 2 } else { 1 }) {
-                if top.is_some() || lambda <= floor || rung.score > best.score * (1.0 + STEEP) {
+                if top.is_some() || lambda <= floor || rung.score > best.score * (1.0 + HUMP) {
                     break;
                 }
                 is_steep = true;

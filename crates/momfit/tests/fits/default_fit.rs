@@ -2,7 +2,7 @@
 
 use momfit::faer::Mat;
 use momfit::{Classes, Fit, Fitter, LossKind, Method, Model, Penalty, Settings};
-use momfit_sim::{Scenario, Structure};
+use momfit_sim::{Scenario, Structure, Task};
 
 use crate::support::*;
 
@@ -77,6 +77,18 @@ fn it_keeps_the_rows_where_a_relation_levels_off() {
 }
 
 #[test]
+fn it_keeps_the_ends_of_a_column_that_grows_over_decades() {
+    let mut draw = Draws::new(0);
+    let time: Vec<f64> = (0..200).map(|i| f64::from(i) / 200.0).collect();
+    let output: Vec<f64> = time.iter().map(|t| (16.0 * t).exp()).collect();
+    let y: Vec<f64> = time.iter().map(|t| t.powi(3) + 0.005 * draw.normal()).collect();
+    let table = Table::of_columns(&[&time, &output], &y);
+    let error = |settings| mean(table.fit(&settings).residuals.into_iter().map(f64::abs));
+    let ratio = error(auto()) / error(by(Method::Erm, LossKind::Squared));
+    assert!(ratio < 1.1, "{ratio}");
+}
+
+#[test]
 fn far_rows_cannot_vouch_for_themselves_among_many_columns() {
     for seed in 100..106 {
         let data = scenario("gauss+lever10", (150, 2000, 8)).generate(seed).unwrap();
@@ -88,14 +100,40 @@ fn far_rows_cannot_vouch_for_themselves_among_many_columns() {
 
 #[test]
 fn flipped_targets_near_the_bulk_hardly_shrink_the_fit() {
-    let length = |seed| {
-        let data = scenario("gauss+flip20", (400, 5, 5)).generate(seed).unwrap();
-        let fit = Table::of(&data).fit(&auto());
-        let along =
-            |slopes: &[f64]| slopes.iter().zip(&data.truth).map(|(a, b)| a * b).sum::<f64>();
-        along(&fit.predictor.coefficients) / along(&data.truth)
-    };
-    assert_near(&[mean((0..10).map(length))], &[1.0], 0.04, "the length along the truth");
+    for name in ["gauss+flip20", "gauss+flip30"] {
+        let length = |seed| {
+            let data = scenario(name, (400, 5, 5)).generate(seed).unwrap();
+            let fit = Table::of(&data).fit(&auto());
+            let along =
+                |slopes: &[f64]| slopes.iter().zip(&data.truth).map(|(a, b)| a * b).sum::<f64>();
+            along(&fit.predictor.coefficients) / along(&data.truth)
+        };
+        assert_near(&[mean((0..10).map(length))], &[1.0], 0.02, name);
+    }
+}
+
+#[test]
+fn two_populations_that_one_relation_fits_are_both_kept() {
+    for seed in 0..5 {
+        // Within a population the columns are collinear, so it alone cannot tell their effects.
+        let mut draw = Draws::new(seed);
+        let is_far = |i: usize| f64::from(i % 5 < 2);
+        let a: Vec<f64> = (0..40).map(|_| draw.normal()).collect();
+        let b: Vec<f64> = (0..40).map(|i| a[i] + 0.02 * draw.normal() + 40.0 * is_far(i)).collect();
+        let y: Vec<f64> = (0..40).map(|i| 3.0 * a[i] - b[i] + 0.1 * draw.normal()).collect();
+        let fit = Table::of_columns(&[&a, &b], &y).fit(&auto());
+        assert_near(&fit.predictor.coefficients, &[3.0, -1.0], 0.1, &format!("seed {seed}"));
+    }
+}
+
+#[test]
+fn wide_rows_of_another_relation_win_no_appeal() {
+    for seed in 0..30 {
+        let data = scenario("gauss+lever15", (200, 10, 5)).generate(seed).unwrap();
+        let error = data.error(&Table::of(&data).fit(&auto()).predictor.coefficients);
+        // Least squares on the clean rows errs by about a quarter.
+        assert!(error < 0.6, "seed {seed}: {error}");
+    }
 }
 
 #[test]
@@ -138,6 +176,19 @@ fn probabilities_are_calibrated_on_clean_labels() {
         assert!(log_loss(&fit) < 1.03 * log_loss(&train.fit(&by(Method::Erm, LossKind::Logistic))));
         assert!(fit.outlier_rows().len() < 30);
     }
+}
+
+#[test]
+fn labels_seldom_take_up_columns_of_noise() {
+    let scenario = Scenario { task: Task::Classification, ..scenario("gauss", (270, 20, 5)) };
+    let noise_columns = |seed| {
+        let data = scenario.generate(seed).unwrap();
+        let fit = Table::of(&data).fit(&by(Method::Auto, LossKind::Logistic));
+        let columns = fit.predictor.coefficients.iter().zip(&data.truth);
+        columns.filter(|&(&slope, &truth)| slope != 0.0 && truth == 0.0).count() as f64
+    };
+    let count = mean((0..20).map(noise_columns));
+    assert!(count < 2.0, "{count} of 15");
 }
 
 #[test]

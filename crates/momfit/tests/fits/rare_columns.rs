@@ -83,3 +83,28 @@ fn a_rare_indicator_keeps_its_effect_under_every_norm() {
         assert!((slope - 25.0).abs() < 1.5, "{penalty}: {slope}");
     }
 }
+
+/// A table in which only these rows have column 3, with these effects.
+fn marked(effects: &[(usize, f64)]) -> Table {
+    let mut table = Table::gaussian(200, 6, 0);
+    (0..200).for_each(|i| table.x[(i, 3)] = 0.0);
+    for &(i, effect) in effects {
+        table.x[(i, 3)] = 1.0;
+        table.y[i] = 2.0 * table.x[(i, 0)] - table.x[(i, 1)] + effect;
+    }
+    table
+}
+
+#[test]
+fn two_rows_that_differ_by_noise_show_an_effect() {
+    // They lie 1.5 noise scales to either side of it.
+    let slope = marked(&[(10, 8.25), (20, 9.75)]).fit(&auto()).predictor.coefficients[3];
+    assert!((slope - 9.0).abs() < 1.0, "{slope}");
+}
+
+#[test]
+fn the_path_starts_at_the_null_model_beside_a_clear_rare_effect() {
+    let path = marked(&Vec::from_iter((0..20).map(|i| (i, 9.0)))).fit(&auto()).path;
+    assert!(path[0].support.is_empty() && path[1].support.contains(&3));
+    assert!(path.is_sorted_by(|a, b| a.lambda >= b.lambda));
+}
