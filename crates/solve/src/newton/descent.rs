@@ -53,7 +53,7 @@ impl State<'_> {
             }
             if may_pivot
                 && self.iterations < self.control.max_iterations
-                && self.pivots_pay(scope, &gap, hold)
+                && self.pivots_pay(scope, &gap, hold, pace.setbacks(true))
             {
                 may_pivot = false;
                 if self.pivot(scope, &gap)? {

@@ -26,7 +26,15 @@ use walk::Walk;
 /// The most entries of the dense copy of a working set: 8 MB.
 const MOST_ENTRIES: usize = 1 << 20;
 
-/// With this few, pivots are faster from any start.
+/// Pivots are always tried after this many setbacks.
+const SETBACKS: usize = 3;
+
+/// Until then they wait while more rows than both of these are at their kinks. A Newton step
+/// settles tied rows together, and pivots do so one by one.
+const FEW_KINKS: usize = 200;
+const KINKS_A_COORDINATE: usize = 16;
+
+/// With this few entries, pivots are faster from any start.
 const FEW_ENTRIES: usize = 20_000;
 
 /// Otherwise they take over at this gap, before which a Newton step does the work of many,
@@ -43,14 +51,23 @@ const STEPS_A_COORDINATE: usize = 30;
 const ZERO: f64 = 1e-13;
 
 impl State<'_> {
-    /// Whether pivots are likely to finish sooner than Newton steps. The working set may be `growing`.
-    pub fn pivots_pay(&self, scope: &Scope<'_>, gap: &Gap, growing: bool) -> bool {
+    /// Whether pivots are likely to finish sooner than Newton steps, which have had these
+    /// `setbacks`. The working set may be `growing`.
+    pub fn pivots_pay(&self, scope: &Scope<'_>, gap: &Gap, growing: bool, setbacks: usize) -> bool {
         let (n, size) = (self.risk.weights.len(), scope.ids.len() + 1);
         let entries = (n + size).saturating_mul(size);
+        if entries > MOST_ENTRIES || setbacks >= SETBACKS {
+            return entries <= MOST_ENTRIES;
+        }
+        let kinks = self.risk.count_kinks(&self.rows);
+        if kinks > FEW_KINKS.max(KINKS_A_COORDINATE * size) {
+            return false;
+        }
         let is_near = gap.relative <= NEAR && !growing;
         let most_rows = size * if growing { GROWING_ROWS } else { ROWS_A_COORDINATE };
-        let is_vertex = || n <= most_rows && self.risk.count_kinks(&self.rows) <= size;
-        entries <= FEW_ENTRIES || (entries <= MOST_ENTRIES && (is_near || is_vertex()))
+        // On all columns of wide data, most of the work would be to pin the terms that are 0.
+        let is_wide = scope.is_all() && size > n;
+        entries <= FEW_ENTRIES || (!is_wide && (is_near || (kinks <= size && n <= most_rows)))
     }
 
     /// Moves to the minimum on `scope`, as one step from this `gap`. Returns whether it could.
@@ -62,7 +79,7 @@ impl State<'_> {
         self.count_step(gap)?;
         let from = scope.gather(&self.point.slopes);
         let mut program = Program::new(self, scope, terms, &from);
-        let mut walk = Walk::new(&mut program);
+        let mut walk = Walk::new(&mut program, self.control)?;
         if !walk.run(STEPS_A_COORDINATE * (from.len() + 1), self.control)? {
             return Ok(false);
         }

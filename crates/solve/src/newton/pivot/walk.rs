@@ -39,7 +39,7 @@ pub(super) struct Walk<'a> {
 
 impl<'a> Walk<'a> {
     /// Starts with the rows pinned that are at their kinks.
-    pub fn new(program: &'a mut Program) -> Self {
+    pub fn new(program: &'a mut Program, control: &Control<'_>) -> Result<Self, SolveError> {
         let (count, width) = (program.residuals.len(), program.rows.width());
         let mut walk = Self {
             edges: Edges::new(program.size),
@@ -54,13 +54,16 @@ impl<'a> Walk<'a> {
             sleep: Sleep::new(count),
             program,
         };
-        for &i in &walk.program.at_kinks {
+        for (step, &i) in walk.program.at_kinks.iter().enumerate() {
+            if step % REPORT_EVERY == 0 {
+                control.report(Progress::Working)?;
+            }
             if !walk.edges.is_vertex() && walk.edges.pin(i, walk.program.rows.row(i), INDEPENDENT) {
                 walk.sides[i] = 0.0;
             }
         }
         walk.gradient = walk.gradient_of(&walk.slopes());
-        walk
+        Ok(walk)
     }
 
     /// Walks to the minimum. Returns whether `most` steps were enough, and rounding let it.
