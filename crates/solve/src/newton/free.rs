@@ -19,6 +19,13 @@ const NEARLY_ORTHOGONAL: f64 = 1e-11;
 const FACTORED_STEPS: usize = 20;
 const DIAGONAL_STEPS: usize = 5000;
 
+/// Where free columns depend on each other, steps that chase rounding run off along a direction
+/// that changes nothing. A cosine this many times the least so far shows that.
+const RUNAWAY: f64 = 1e6;
+
+/// A column's rows are all but fitted if their slopes are under this share of the usual ones.
+const FITTED: f64 = 0.3;
+
 pub(super) struct Free<'a> {
     pub basis: Vectors,
     /// The Newton step, in that basis.
@@ -63,14 +70,24 @@ impl<'a> Free<'a> {
         let (mut residual, mut direction) = (vec![0.0; k], vec![0.0; k]);
         let mut last_product = f64::INFINITY;
         self.step.fill(0.0);
+        let (mut step, mut least, mut best_slopes) =
+            (self.step.clone(), f64::INFINITY, tangent.slopes.clone());
         for _ in 0..if factor.is_some() { FACTORED_STEPS } else { DIAGONAL_STEPS } {
             control.report(Progress::Working)?;
+            if intercept {
+                // No step can remove what rounding has left in their sum.
+                tangent.centre();
+            }
             column_dots(&columns, &tangent.slopes, &mut residual);
-            let within = |limit: f64| {
-                (0..k).all(|j| spreads[j] == 0.0 || residual[j].abs() <= limit * lengths[j])
-            };
-            self.balanced = within(NEARLY_ORTHOGONAL);
-            if within(ORTHOGONAL) {
+            let askew = (0..k).filter(|&j| spreads[j] != 0.0 && residual[j] != 0.0);
+            let cosines = askew.map(|j| (residual[j] / lengths[j]).abs());
+            let cosine = cosines.max_by(f64::total_cmp).unwrap_or(0.0);
+            if cosine < least {
+                least = cosine;
+                self.step.copy_from_slice(&step);
+                best_slopes.copy_from_slice(&tangent.slopes);
+            }
+            if cosine <= ORTHOGONAL || cosine > RUNAWAY * least {
                 break;
             }
             let mut solved = residual.clone();
@@ -94,9 +111,10 @@ impl<'a> Free<'a> {
             if !length.is_finite() {
                 break;
             }
-            add_scaled(&mut self.step, length, &direction);
+            add_scaled(&mut step, length, &direction);
             tangent.follow(&change, length);
         }
+        (tangent.slopes, self.balanced) = (best_slopes, least <= NEARLY_ORTHOGONAL);
         Ok(())
     }
 }
@@ -115,7 +133,13 @@ fn slope_lengths(columns: &[Column<'_>], tangent: &Tangent) -> Vec<f64> {
     let length = |column: &Column<'_>| {
         // Either of two Cauchy-Schwarz bounds can be far too large, where the curvatures are uneven.
         let by_slopes = total.sqrt() * column.moments(&sizes, 0.0).1.sqrt();
-        by_slopes.min(size.sqrt() * column.moments(&tangent.curvatures, 0.0).1.sqrt())
+        let by_curvatures = size.sqrt() * column.moments(&tangent.curvatures, 0.0).1.sqrt();
+        if by_slopes >= FITTED * by_curvatures {
+            return by_slopes.min(by_curvatures);
+        }
+        // The rows of a rare indicator may have no slope, yet they share the rounding of the rest.
+        let entries = column.entries().map(|(_, x)| x.abs()).filter(|&x| x > 0.0);
+        by_slopes.max(total * entries.reduce(f64::min).unwrap_or(0.0)).min(by_curvatures)
     };
     columns.iter().map(length).collect()
 }

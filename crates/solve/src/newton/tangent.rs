@@ -3,7 +3,7 @@
 use super::risk::{Risk, Rows};
 use crate::Column;
 use crate::design::add_columns;
-use crate::linalg::{dot, mask, simd, sum};
+use crate::linalg::{add_scaled, dot, mask, simd, sum};
 
 /// The first damping. From a cold start most rows are in the tails, and a bolder step overshoots.
 const COLD_DAMPING: f64 = 1.0;
@@ -87,9 +87,16 @@ impl Tangent {
             },
         );
         self.total = sum(&self.curvatures);
-        if intercept && self.total > 0.0 {
+        if intercept {
+            self.centre();
+        }
+    }
+
+    /// Moves the slopes as the best change of the intercept does, so that they sum to 0.
+    pub fn centre(&mut self) {
+        if self.total > 0.0 {
             let shift = sum(&self.slopes) / self.total;
-            crate::linalg::add_scaled(&mut self.slopes, -shift, &self.curvatures);
+            add_scaled(&mut self.slopes, -shift, &self.curvatures);
         }
     }
 

@@ -1,6 +1,7 @@
 //! The convex solver, against an independent solver and against laws.
 
 mod common;
+mod dependent;
 mod designs;
 mod difficult;
 mod endings;
