@@ -134,6 +134,11 @@ pub(super) fn probability(it: &Subject, u: f64, v: f64) -> Verdict {
     let Some(chances) =
         points.iter().map(|&u| it.loss.probability(u)).collect::<Option<Vec<f64>>>()
     else {
+        let is_alone = |&u: &f64| it.loss.probability(u).is_none() && it.loss.log_odds(u).is_some();
+        require!(
+            !points.iter().any(is_alone),
+            "it has log-odds, but no probability, at {points:?}"
+        );
         return Ok(());
     };
     require!(

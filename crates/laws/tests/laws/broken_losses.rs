@@ -12,6 +12,8 @@ enum Mistake {
     Conjugate(fn(f64, f64) -> f64),
     Lipschitz(f64),
     Probability(fn(f64) -> f64),
+    LogOdds(fn(f64) -> f64),
+    AtScale(fn(f64) -> Box<dyn Loss>),
     AddsToOutput,
     IsQuadratic,
     IsVShaped,
@@ -84,7 +86,15 @@ impl<L: Loss> Loss for Broken<L> {
     }
 
     fn probability(&self, u: f64) -> Option<f64> {
-        if let Mistake::Probability(f) = self.1 { Some(f(u)) } else { None }
+        if let Mistake::Probability(f) = self.1 { Some(f(u)) } else { self.0.probability(u) }
+    }
+
+    fn log_odds(&self, u: f64) -> Option<f64> {
+        if let Mistake::LogOdds(f) = self.1 { Some(f(u)) } else { self.0.log_odds(u) }
+    }
+
+    fn at_scale(&self, scale: f64) -> Option<Box<dyn Loss>> {
+        if let Mistake::AtScale(f) = self.1 { Some(f(scale)) } else { None }
     }
 }
 
@@ -183,4 +193,23 @@ fn a_check_of_targets_that_lets_nan_through() {
 #[test]
 fn a_rounded_loss_that_says_it_is_v_shaped() {
     breaks(LossLaw::Curvature, Broken(Huber::new(1.0).unwrap(), Mistake::IsVShaped));
+}
+
+#[test]
+fn log_odds_of_the_other_label() {
+    breaks(LossLaw::Probability, Broken(Logistic, Mistake::LogOdds(|u| -u)));
+}
+
+#[test]
+fn log_odds_without_a_probability() {
+    breaks(LossLaw::Probability, Broken(Hinge, Mistake::LogOdds(|u| u)));
+}
+
+#[test]
+fn a_rescaled_loss_that_keeps_its_old_bound() {
+    let rescaled = Mistake::AtScale(|scale| {
+        let bound = Mistake::Lipschitz(1e-3);
+        Box::new(Broken(Huber::new(scale).unwrap(), bound))
+    });
+    breaks(LossLaw::Lipschitz, Broken(Huber::new(1e-3).unwrap(), rescaled));
 }
