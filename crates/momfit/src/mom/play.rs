@@ -65,9 +65,9 @@ pub(crate) struct Tuning {
 }
 
 impl Tuning {
-    /// The lambda at this `share` of lambda0, where this one is at the usual share.
+    /// The lambda at this `share` of lambda0, where this one is exactly that at the usual share.
     pub fn lambda_at(&self, share: f64) -> f64 {
-        finite(self.lambda * share / USUAL_SHARE)
+        finite(self.lambda * (share / USUAL_SHARE))
     }
 }
 
@@ -128,4 +128,16 @@ pub(crate) fn play(
     }
     let tuned = Task { loss: &*task.loss_at(tuning.scale), ..*task };
     Ok((game.finish(&tuned.problem(tuning.lambda), &task.control)?, tuning))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_usual_share_gives_back_the_same_bits() {
+        for lambda in (1..1000).map(|k| f64::from(k).sqrt()) {
+            assert_eq!(Tuning { scale: 1.0, lambda }.lambda_at(USUAL_SHARE), lambda);
+        }
+    }
 }

@@ -8,6 +8,7 @@ use super::pool::Entry;
 use super::record::{Player, Record};
 use crate::mom::Arena;
 use crate::rows::{finite, gather, present, product, root_mean_square};
+use crate::validation::TIE;
 use crate::{Error, OUTLIER_SCORE, Task};
 
 /// The referee, the elimination and the champions league each have rows of their own.
@@ -50,7 +51,9 @@ pub(super) fn hold(arena: &Arena<'_>, pool: &[Entry]) -> Result<Record, Error> {
         Ok(field.play(&level)?)
     })?;
     let worst_defeats = field.worst_defeats(conditions.blocks)?;
-    let (winner, verdict) = crown(&rounds, &worst_defeats);
+    // Under a loss with kinks, several settings give one fit, but for rounding.
+    let usual_loss = finite((conditions.curvature * conditions.scale * conditions.scale).max(0.0));
+    let (winner, verdict) = crown(&rounds, &worst_defeats, TIE * usual_loss);
     let player = |((origin, fit), worst_defeat): (&Entry, f64)| Player {
         origin: *origin,
         non_zeros: fit.support().len(),

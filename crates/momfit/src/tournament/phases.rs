@@ -144,8 +144,8 @@ impl Field<'_> {
 }
 
 /// The last phase: of those who were champions at every level down to the deepest that leaves
-/// anyone, the one whose worst defeat is smallest.
-pub(super) fn crown(rounds: &[Round], worst_defeats: &[f64]) -> (usize, Verdict) {
+/// anyone, the one whose worst defeat is smallest. Of defeats within `tie`, the first counts.
+pub(super) fn crown(rounds: &[Round], worst_defeats: &[f64], tie: f64) -> (usize, Verdict) {
     let (mut finalists, mut deepest) = ((0..worst_defeats.len()).collect::<Vec<_>>(), None);
     for (level, round) in rounds.iter().enumerate() {
         if !finalists.iter().any(|f| round.champions.contains(f)) {
@@ -154,8 +154,8 @@ pub(super) fn crown(rounds: &[Round], worst_defeats: &[f64]) -> (usize, Verdict)
         finalists.retain(|f| round.champions.contains(f));
         deepest = Some(level);
     }
-    let winner =
-        finalists.iter().copied().min_by(|&a, &b| worst_defeats[a].total_cmp(&worst_defeats[b]));
+    let least = finalists.iter().map(|&f| worst_defeats[f]).fold(f64::INFINITY, f64::min);
+    let winner = finalists.iter().copied().find(|&f| worst_defeats[f] <= least + tie);
     let verdict = match deepest {
         None => Verdict::NoChampion,
         Some(level) if finalists.len() == 1 => Verdict::OnlyChampion { level },

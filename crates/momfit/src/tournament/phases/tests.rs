@@ -71,7 +71,7 @@ fn a_cycle_leaves_nobody_and_the_smallest_worst_defeat_wins() {
     let defeats = [(0, 2), (1, 0), (2, 1)].map(|(loser, winner)| Defeat { loser, winner });
     assert_eq!((&round.eliminations[..], round.survivors.len()), (&defeats[..], 0));
     assert_eq!(on_field(&pool, |field| field.worst_defeats(3)), [1.5; 3]);
-    assert_eq!(crown(&[round], &[1.5, 1.0, 2.0]), (1, Verdict::NoChampion));
+    assert_eq!(crown(&[round], &[1.5, 1.0, 2.0], 0.0), (1, Verdict::NoChampion));
 }
 
 #[test]
@@ -81,7 +81,14 @@ fn the_winner_is_a_champion_of_every_level_down_to_the_deepest() {
     // The fourth is a champion of the last level only.
     let rounds = [round(&[0, 1, 2]), round(&[1, 2]), round(&[3])];
     let verdict = Verdict::SmallestDefeat { level: 1, finalists: vec![1, 2] };
-    assert_eq!(crown(&rounds, &defeats), (2, verdict));
+    assert_eq!(crown(&rounds, &defeats, 0.0), (2, verdict));
     let rounds = [round(&[0, 1, 2]), round(&[1, 3])];
-    assert_eq!(crown(&rounds, &defeats), (1, Verdict::OnlyChampion { level: 1 }));
+    assert_eq!(crown(&rounds, &defeats, 0.0), (1, Verdict::OnlyChampion { level: 1 }));
+}
+
+#[test]
+fn rounding_does_not_choose_among_equal_defeats() {
+    for defeats in [[2.0, 1.0, 1.0 + 1e-15], [2.0, 1.0 + 1e-15, 1.0]] {
+        assert_eq!(crown(&[], &defeats, 1e-10).0, 1);
+    }
 }
