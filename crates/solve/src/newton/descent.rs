@@ -4,6 +4,7 @@ use super::gap::Gap;
 use super::pace::Pace;
 use super::scope::Scope;
 use super::state::State;
+use crate::linalg::dot;
 use crate::{Progress, SolveError, Status};
 
 /// The share of the gap that is due to smoothing, at which the smoothing is tightened.
@@ -18,6 +19,9 @@ const AIM: f64 = 0.3;
 
 /// An extrapolated start is taken as it is within this share of the tolerance.
 const GUESS_SHARE: f64 = 0.01;
+
+/// The usual gap of a guess that lacks columns, and the share of it that a step there should leave.
+const GUESS_GAP: f64 = 0.03;
 
 /// A step is likely to leave this share of the gap. One that leaves more than a good step does
 /// suffers from stale curvatures.
@@ -87,7 +91,7 @@ impl State<'_> {
             if self.iterations >= self.control.max_iterations {
                 return Ok(Some((gap, Status::IterationLimit)));
             }
-            self.count_step(&gap)?;
+            self.count_step(gap.objective)?;
 
             let mut reduction = AIM * tolerance / gap.relative.max(tolerance);
             if gap.smoothing >= TIGHTEN_AT {
@@ -114,9 +118,20 @@ impl State<'_> {
         }
     }
 
-    /// Counts and reports a step that starts at this `gap`.
-    pub fn count_step(&mut self, gap: &Gap) -> Result<(), SolveError> {
+    /// Steps on the extrapolated gradient of `scope`. Most of what a guess along a path lacks is the
+    /// columns that enter, and that gradient shows them.
+    pub fn admit(&mut self, scope: &Scope<'_>) -> Result<(), SolveError> {
+        if self.iterations < self.control.max_iterations {
+            let risk = dot(&self.risk.weights, &self.rows.values);
+            self.count_step(risk + self.penalty(self.norm, &self.point.slopes))?;
+            self.step(scope, GUESS_GAP, GUESS_GAP, 0)?;
+        }
+        Ok(())
+    }
+
+    /// Counts and reports a step that starts at this `objective`.
+    pub fn count_step(&mut self, objective: f64) -> Result<(), SolveError> {
         self.iterations += 1;
-        self.control.report(Progress::Step { iteration: self.iterations, objective: gap.objective })
+        self.control.report(Progress::Step { iteration: self.iterations, objective })
     }
 }

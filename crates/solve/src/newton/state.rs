@@ -17,6 +17,9 @@ use crate::{Coefficients, Control, Problem, Solution, SolveError, Status};
 /// Slopes that differ by this share differ by rounding alone, and have one gradient.
 const SAME_SLOPES: f64 = 1e-13;
 
+/// From this many rows a column, a step on an extrapolated gradient is worth the pass that it saves.
+const FORESEEN_ROWS: usize = 50;
+
 pub(super) struct State<'a> {
     pub problem: &'a Problem<'a>,
     pub control: &'a Control<'a>,
@@ -37,6 +40,8 @@ pub(super) struct State<'a> {
     pub null_objective: OnceCell<f64>,
     /// The version of the tangent whose exact gradient on all columns is in the memory, if any.
     pub remembered: Option<usize>,
+    /// Whether the gradient in the memory was extrapolated with the point, and so is nearly right.
+    pub is_foreseen: bool,
 }
 
 impl<'a> State<'a> {
@@ -68,6 +73,7 @@ impl<'a> State<'a> {
             receding: None,
             null_objective: OnceCell::new(),
             remembered: None,
+            is_foreseen: false,
         };
         let begin = start.map(|start| state.memory.trail.begin(start, problem.lambda, norm));
         let Stop { point, predictions, slopes, gradient } = begin.unwrap_or_default();
@@ -85,7 +91,9 @@ impl<'a> State<'a> {
             state.risk.evaluate(&mut state.rows);
         }
         state.linearize()?;
-        if !gradient.is_empty() {
+        if slopes.is_empty() && !gradient.is_empty() && state.memory.trail.on_path {
+            (state.memory.gradient, state.is_foreseen) = (gradient, true);
+        } else if !slopes.is_empty() {
             let error = fold([&slopes, &state.tangent.slopes], |[a, b]| (a - b) * (a - b));
             if error < SAME_SLOPES * SAME_SLOPES * dot(&slopes, &slopes) {
                 (state.memory.gradient, state.remembered) = (gradient, Some(state.version));
@@ -146,9 +154,16 @@ impl<'a> State<'a> {
             ..Stop::default()
         };
         mask(&mut stop.predictions, &self.risk.weights, f64::NAN);
+        let (loss, design) = (self.problem.loss, self.problem.design);
         // Under any other loss, the slopes of the next solve are no combination of these.
-        if self.problem.loss.is_quadratic() && self.remembered == Some(self.version) {
+        if loss.is_quadratic() && self.remembered == Some(self.version) {
             (stop.slopes, stop.gradient) = (self.tangent.slopes, self.memory.gradient.clone());
+        } else if loss.is_smooth()
+            && !loss.is_quadratic()
+            && !self.memory.hessians.is_frugal
+            && design.nrows() >= FORESEEN_ROWS * design.ncols()
+        {
+            stop.gradient = self.memory.gradient.clone();
         }
         self.memory.trail.push(self.problem.lambda, stop);
         Ok(Solution {

@@ -18,7 +18,7 @@ pub(super) struct Stop {
     pub point: Coefficients,
     /// NaN for the rows that had no weight. Empty if they are not known.
     pub predictions: Vec<f64>,
-    /// Some slopes and their exact gradient on all columns, or both empty.
+    /// Some slopes and their exact gradient on all columns, or a rough gradient alone, or neither.
     pub slopes: Vec<f64>,
     pub gradient: Vec<f64>,
 }

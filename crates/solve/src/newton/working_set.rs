@@ -71,6 +71,10 @@ impl<'a> State<'a> {
         let Round { ids, mut tolerance } = self.first_round(&all, is_guessed);
         let (mut working, mut shortlist, mut rounds) = (all.part(ids), None::<Scope<'_>>, 0);
         let mut hope = true;
+        if self.is_foreseen && !outside(&working, &self.required(), self.problem.lambda).is_empty()
+        {
+            self.admit(&working)?;
+        }
         let ended = loop {
             if working.is_all() {
                 tolerance = self.control.tolerance;
@@ -146,6 +150,7 @@ impl<'a> State<'a> {
         let lambda = self.problem.lambda;
         let expected = match self.remembered {
             Some(_) => KNOWN * lambda,
+            None if self.is_foreseen => KNOWN * lambda,
             None => (2.0 * lambda - self.memory.lambda).clamp(0.5 * lambda, lambda),
         };
         let guess = |margin: f64| {

@@ -128,3 +128,17 @@ fn a_loose_path_on_tall_data_keeps_within_its_gaps() {
         }
     }
 }
+
+#[test]
+fn every_point_of_a_tall_path_is_optimal() {
+    let data = Data::new(2500, 48, 5);
+    let design = Dense::new(data.x.as_ref());
+    let lambdas: Vec<f64> = (0..12).map(|k| 0.1 * 0.7_f64.powi(k)).collect();
+    for_pairs(48, |loss, norm, name| {
+        let problem = Problem::new(&design, data.targets(loss), loss, norm, 0.0);
+        let path = ProxNewton.path(&problem, &lambdas, &Control::default()).unwrap();
+        for (solution, &lambda) in path.iter().zip(&lambdas) {
+            assert_optimal(&data.x, &Problem { lambda, ..problem }, solution, name);
+        }
+    });
+}

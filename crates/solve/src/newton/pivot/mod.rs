@@ -76,7 +76,7 @@ impl State<'_> {
         let Some(terms) = &scope.norm().terms(scope.ids.len()).filter(|_| can_move) else {
             return Ok(false);
         };
-        self.count_step(gap)?;
+        self.count_step(gap.objective)?;
         let from = scope.gather(&self.point.slopes);
         let mut program = Program::new(self, scope, terms, &from);
         let mut walk = Walk::new(&mut program, self.control)?;
