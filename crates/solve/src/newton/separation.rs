@@ -12,6 +12,9 @@ use crate::{Coefficients, SolveError};
 /// A margin at which a loss that reaches 0 has long done so.
 const WIDE_MARGIN: f64 = 30.0;
 
+/// Beyond this margin a row's loss may be under the tolerance, so that no step need raise it.
+const SETTLED_MARGIN: f64 = 10.0;
+
 /// A Newton step raises the margin of a separated row by about 1, and clearly by this much.
 const CLEAR: f64 = 0.5;
 
@@ -55,24 +58,49 @@ impl State<'_> {
         let all_right = || self.gains(&self.rows.predictions).all(|(_, margin)| margin > 0.0);
         Ok(far[0] > 0.0
             && ((all_right() && self.penalty(self.norm, &self.point.slopes) == 0.0)
-                || self.receding.as_ref().map_or(Ok(false), |way| self.recedes(way))?))
+                || self.step_recedes()?
+                || self.point_recedes()?))
     }
 
-    /// Whether `way` still raises a margin, once it is corrected to lower none at all. Any tiny step
-    /// raises that of a huge row, but then nothing is left of it.
-    fn recedes(&self, way: &Coefficients) -> Result<bool, SolveError> {
-        let (columns, intercept) = (self.free.columns(), self.problem.intercept);
-        if columns.len() > MAX_COLUMNS {
+    fn step_recedes(&self) -> Result<bool, SolveError> {
+        let Some(way) = &self.receding else { return Ok(false) };
+        if self.free.basis.len() > MAX_COLUMNS {
             return Ok(true);
         }
-        let mut change = vec![way.intercept; self.risk.weights.len()];
-        add_columns(&mut change, &way.slopes, &columns);
-        // 1 for each row whose margin is to stay as it is.
+        // Any tiny step raises the margin of a huge row, but then nothing is left of it.
+        let left = self.corrected(self.change(way), vec![0.0; self.risk.weights.len()])?;
+        Ok(self.gains(&left).any(|(_, gain)| gain > 0.5 * CLEAR))
+    }
+
+    /// A warm start may be so far out that no step goes further. Its own free part shows the way.
+    fn point_recedes(&self) -> Result<bool, SolveError> {
+        let is_settled = |&(_, margin): &(usize, f64)| margin > SETTLED_MARGIN;
+        let margins = || self.gains(&self.rows.predictions);
+        if !(1..=MAX_COLUMNS).contains(&self.free.basis.len()) || !margins().any(|m| is_settled(&m))
+        {
+            return Ok(false);
+        }
+        let slopes = self.free.basis.dots(&self.point.slopes);
+        let change = self.change(&Coefficients { slopes, intercept: self.point.intercept });
         let mut held = vec![0.0; change.len()];
+        margins().filter(|margin| !is_settled(margin)).for_each(|(i, _)| held[i] = 1.0);
+        let left = self.corrected(change.clone(), held)?;
+        Ok(self.gains(&left).any(|(i, gain)| gain > 0.5 * CLEAR * change[i].abs().max(1.0)))
+    }
+
+    /// What a `way` in the free basis adds to the predictions.
+    fn change(&self, way: &Coefficients) -> Vec<f64> {
+        let mut change = vec![way.intercept; self.risk.weights.len()];
+        add_columns(&mut change, &way.slopes, self.free.columns());
+        change
+    }
+
+    /// A free `change`, corrected to lower no margin at all, and to leave those whose `held` is 1.
+    fn corrected(&self, mut change: Vec<f64>, mut held: Vec<f64>) -> Result<Vec<f64>, SolveError> {
+        let (columns, intercept, mut count) = (self.free.columns(), self.problem.intercept, 0.0);
         for _ in 0..MAX_CORRECTIONS {
-            let count = sum(&held);
             self.gains(&change).filter(|&(_, gain)| gain < 0.0).for_each(|(i, _)| held[i] = 1.0);
-            if sum(&held) == count {
+            if std::mem::replace(&mut count, sum(&held)) == count {
                 break;
             }
             // Take away the least squares fit of their change.
@@ -89,7 +117,7 @@ impl State<'_> {
             let shift = mean - dot(&gram.means(), &correction);
             change.iter_mut().for_each(|d| *d += shift);
         }
-        Ok(self.gains(&change).any(|(_, gain)| gain > 0.5 * CLEAR))
+        Ok(change)
     }
 
     /// Each row that has a weight, and what this `change` of the predictions adds to its margin.

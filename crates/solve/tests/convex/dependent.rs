@@ -1,9 +1,9 @@
 //! Unpenalized columns that depend on each other, or on the intercept.
 
-use momfit_loss::{Absolute, Huber, Loss, Squared};
+use momfit_loss::{Absolute, Huber, Logistic, Loss, Squared};
 use momfit_norm::L1;
 use momfit_solve::faer::Mat;
-use momfit_solve::{Dense, Design, Problem, Sparse};
+use momfit_solve::{Control, Dense, Design, Problem, ProxNewton, Solver, Sparse, Status};
 
 use crate::common::{Data, assert_close, compress, solve};
 
@@ -48,5 +48,30 @@ fn more_offset_columns_than_rows_fit_exactly() {
                 assert!(problem.objective(&fit.coefficients) < 1e-9, "seed {seed}: {fit:?}");
             }
         }
+    }
+}
+
+#[test]
+fn a_category_of_one_class_is_separated_also_from_a_start_far_out() {
+    let (data, norm) = (Data::new(60, 2, 3), L1::weighted(vec![1.0, 0.0, 0.0, 0.0]).unwrap());
+    let positive = data.labels.iter().position(|&y| y > 0.0).unwrap();
+    let negative = data.labels.iter().position(|&y| y < 0.0).unwrap();
+    for (rows, status) in
+        [([positive, positive], Status::Separated), ([positive, negative], Status::Converged)]
+    {
+        let mut x = Mat::from_fn(60, 4, |i, j| match j {
+            0 | 1 => data.x[(i, j)],
+            _ => f64::from(rows.contains(&i) == (j == 2)),
+        });
+        // A wide margin alone is no separation.
+        x[(59, 1)] = -1e3 * data.labels[59];
+        let design = Dense::new(x.as_ref());
+        let problem = Problem::new(&design, &data.labels, &Logistic, &norm, 0.03);
+        let mut fit = solve(&problem);
+        assert_eq!(fit.status, status, "{fit:?}");
+        fit.coefficients.slopes[2] += 100.0;
+        let again =
+            ProxNewton.solve(&problem, Some(&fit.coefficients), &Control::default()).unwrap();
+        assert_eq!(again.status, status, "{again:?}");
     }
 }
