@@ -39,6 +39,8 @@ def test_ctrl_c_stops_a_fit_that_has_released_the_lock(long_job, method, n_jobs)
         os.kill(os.getpid(), signal.SIGINT)
 
     model = Regressor("absolute", "slope", method, n_jobs=n_jobs)
+    # A shell's background job starts with the signal ignored.
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
     timer = threading.Timer(0.5, press)
     timer.start()
     try:
@@ -46,6 +48,7 @@ def test_ctrl_c_stops_a_fit_that_has_released_the_lock(long_job, method, n_jobs)
             model.fit(*long_job)
     finally:
         timer.cancel()
+        signal.signal(signal.SIGINT, handler)
     # CPU time, so that a busy machine cannot fail the test.
     assert time.process_time() - sent[0] < n_jobs
     assert not hasattr(model, "coef_")
