@@ -25,10 +25,7 @@ pub trait Solver: Send + Sync {
         lambdas: &[f64],
         control: &Control<'_>,
     ) -> Result<Vec<Solution>, SolveError> {
-        let mut path = Vec::with_capacity(lambdas.len());
-        let keep = &mut |solution: &Solution| path.push(solution.clone());
-        follow(&mut *self.session(problem), problem, lambdas, control, keep)?;
-        Ok(path)
+        collect(|keep| follow(&mut *self.session(problem), problem, lambdas, control, keep))
     }
 
     /// Shows `visitor` each solution of the [`path`](Self::path) in turn. A solver can save the
@@ -43,6 +40,15 @@ pub trait Solver: Send + Sync {
         self.path(problem, lambdas, control)?.iter().for_each(visitor);
         Ok(())
     }
+}
+
+/// The solutions that `trace` shows its visitor.
+pub(crate) fn collect(
+    trace: impl FnOnce(&mut dyn FnMut(&Solution)) -> Result<(), SolveError>,
+) -> Result<Vec<Solution>, SolveError> {
+    let mut path = Vec::new();
+    trace(&mut |solution| path.push(solution.clone()))?;
+    Ok(path)
 }
 
 /// Solves at each of `lambdas` in turn.

@@ -11,6 +11,7 @@ use super::risk::{Risk, Rows};
 use super::rounding;
 use super::sample::runs;
 use crate::linalg::{Cholesky, dot, fold};
+use crate::solver::collect;
 use crate::{Column, Control, Dense, Problem, Solution, SolveError};
 
 /// What a solve along a path costs without compression, for each entry of the data.
@@ -115,8 +116,8 @@ fn path_on(
         ..*problem
     };
     let share = if gram.is_rounded() { rounding::GAP_SHARE } else { GAP_SHARE };
-    let (mut path, finer) = (Vec::new(), control.with_tolerance(share * control.tolerance));
-    super::trace(&small, lambdas, &finer, &mut |solution| path.push(solution.clone()))?;
+    let finer = control.with_tolerance(share * control.tolerance);
+    let mut path = collect(|keep| super::trace(&small, lambdas, &finer, keep))?;
 
     let (lengths, means, mut sizes) = (gram.lengths(), gram.means(), Vec::new());
     for solution in &mut path {

@@ -40,7 +40,7 @@ mod unpenalized;
 mod working_set;
 
 use crate::linalg::fold;
-use crate::solver::follow;
+use crate::solver::{collect, follow};
 use crate::{Coefficients, Control, Design, Problem, Session, Solution, SolveError, Solver};
 use memory::Memory;
 use state::State;
@@ -70,9 +70,7 @@ impl Solver for ProxNewton {
         lambdas: &[f64],
         control: &Control<'_>,
     ) -> Result<Vec<Solution>, SolveError> {
-        let mut path = Vec::with_capacity(lambdas.len());
-        self.trace(problem, lambdas, control, &mut |solution| path.push(solution.clone()))?;
-        Ok(path)
+        collect(|keep| self.trace(problem, lambdas, control, keep))
     }
 
     fn trace(

@@ -142,3 +142,17 @@ fn every_point_of_a_tall_path_is_optimal() {
         }
     });
 }
+
+#[test]
+fn a_loose_tall_path_needs_no_column_and_no_weight_on_its_first_rows() {
+    let (n, control) = (3000, Control::default().with_tolerance(1e-2));
+    let weights: Vec<f64> = (0..n).map(|i| f64::from(i >= 2900)).collect();
+    for p in [0, 1, 3] {
+        let (data, norm) = (Data::new(n, 8, 6), momfit_norm::L1::default());
+        let design = Dense::new(data.x.subcols(0, p));
+        let problem = Problem::new(&design, &data.y, &momfit_loss::Squared, &norm, 0.1);
+        let problem = Problem { weights: Some(&weights), ..problem };
+        let path = ProxNewton.path(&problem, &[0.1; 8], &control).unwrap();
+        assert_close(path[7].objective, solve(&problem).objective, 1e-2, "loose");
+    }
+}
