@@ -6,7 +6,7 @@ use crate::kernels::larger;
 const WORTHWHILE_EIGHTHS: usize = 7;
 
 /// Neighbours that share one level.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Pool {
     sum: f64,
     count: f64,

@@ -17,6 +17,11 @@ fn value_error(error: impl ToString) -> PyErr {
     PyValueError::new_err(error.to_string())
 }
 
+/// A fold has no early exit, so it is vectorized.
+fn all_finite(values: &[f64]) -> bool {
+    values.iter().fold(true, |all, x| all & x.is_finite())
+}
+
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]

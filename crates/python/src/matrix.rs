@@ -7,7 +7,7 @@ use momfit::{Error, Predictor};
 use numpy::{PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 
-use crate::value_error;
+use crate::{all_finite, value_error};
 
 /// A matrix as `_inputs.py` hands it over.
 #[derive(FromPyObject)]
@@ -76,8 +76,7 @@ impl<I: Index + numpy::Element> Compressed<'_, I> {
 
     /// Sound CSR rows need no design, whose transposition takes ten times as long as they do.
     fn by_rows(&self, width: usize) -> PyResult<Option<Evaluator<'_>>> {
-        let is_finite = |values: &[f64]| values.iter().fold(true, |all, x| all & x.is_finite());
-        if self.by_columns || self.line_length != width || !is_finite(self.values.as_slice()?) {
+        if self.by_columns || self.line_length != width || !all_finite(self.values.as_slice()?) {
             return Ok(None);
         }
         let rows = self.lines()?;

@@ -5,7 +5,7 @@ use numpy::{PyReadonlyArray1, PyReadwriteArray1};
 use pyo3::prelude::*;
 
 use crate::settings::SplitSettings;
-use crate::value_error;
+use crate::{all_finite, value_error};
 
 #[pyclass(frozen, module = "momfit._native")]
 pub struct Penalty {
@@ -63,8 +63,7 @@ impl Penalty {
                 v.len()
             )));
         }
-        // A fold has no early exit, so it is vectorized.
-        if v.iter().fold(true, |finite, x| finite & x.is_finite()) {
+        if all_finite(v) {
             return Ok(v);
         }
         let index = v.iter().take_while(|x| x.is_finite()).count();

@@ -148,7 +148,7 @@ impl<'a> Walker<'a> {
     /// Follows the path from `start`, down or else up to `top`, and returns its best rung.
     pub fn follow(&mut self, start: Rung, top: Option<Rung>) -> Result<Rung, Error> {
         let (mut rung, mut best) = (start, start);
-        let mut record = self.record(start.score);
+        let (mut record, flat) = (self.record(start.score), self.margin(FLAT));
         let (stride, ceiling) =
             top.map_or((STRIDE, f64::INFINITY), |top| (1.0 / STRIDE, top.lambda * STRIDE));
         let has_few_columns = self.task.design.ncols() <= FEW_COLUMNS && !self.task.classifies();
@@ -166,7 +166,7 @@ impl<'a> Walker<'a> {
             }
             rung = self.rung(lambda, Origin::Trial(rung.plain))?;
             is_steep = rung.score < best.score * (1.0 - STEEP)
-                || (top.is_none() && (rung.score / best.score - 1.0).abs() < self.margin(FLAT));
+                || (top.is_none() && (rung.score / best.score - 1.0).abs() < flat);
             let gain = best.score - rung.score;
             if gain > 0.0 {
                 best = rung;

@@ -44,6 +44,10 @@ pub(crate) fn sum(x: &[f64]) -> f64 {
     fold([x], |[x]| x)
 }
 
+pub(crate) fn all_finite(x: &[f64]) -> bool {
+    fold([x], |[x]| x * 0.0) == 0.0
+}
+
 /// The places at which `x` and `y` differ, or only one has an entry.
 pub(crate) fn differences(x: &[f64], y: &[f64]) -> usize {
     let both = x.len().min(y.len());

@@ -13,7 +13,7 @@
 use super::line_search::NOISE;
 use super::scope::Scope;
 use super::state::State;
-use crate::linalg::{dot, fold, update};
+use crate::linalg::{all_finite, dot, fold, update};
 use crate::{SolveError, Status};
 
 /// The share of the null model's objective below which an objective counts as 0.
@@ -137,7 +137,7 @@ impl State<'_> {
         );
         let mut conjugates = vec![0.0; slopes.len()];
         risk.loss.conjugates(&slopes, &risk.targets, &mut conjugates);
-        if fold([&conjugates], |[c]| c * 0.0) == 0.0 {
+        if all_finite(&conjugates) {
             return (slopes, conjugates, true);
         }
         // Balancing moved some slopes out of range. All between 0 and a row's own is in range.

@@ -39,7 +39,7 @@ mod trail;
 mod unpenalized;
 mod working_set;
 
-use crate::linalg::fold;
+use crate::linalg::all_finite;
 use crate::solver::{collect, follow};
 use crate::{Coefficients, Control, Design, Problem, Session, Solution, SolveError, Solver};
 use memory::Memory;
@@ -141,10 +141,9 @@ fn solve(
     control.check()?;
     if let Some(start) = start {
         SolveError::check_length("starting slopes", problem.design.ncols(), start.slopes.len())?;
-        let value = fold([&start.slopes], |[t]| t * 0.0) + start.intercept * 0.0;
-        if value != 0.0 {
-            let mut all = start.slopes.iter().copied().chain([start.intercept]);
-            let value = all.find(|t| !t.is_finite()).unwrap_or(value);
+        // The slow search for the culprit runs only if there is one.
+        let suspects = if all_finite(&start.slopes) { &[][..] } else { &start.slopes };
+        if let Some(&value) = suspects.iter().chain([&start.intercept]).find(|t| !t.is_finite()) {
             return Err(SolveError::Setting {
                 name: "a starting coefficient",
                 allowed: "finite",

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use momfit_norm::{Quadratic, Vectors};
 
 use super::hessian::{Hessian, cost};
-use crate::linalg::{Square, add_difference, dot};
+use crate::linalg::{Square, add_difference, dot, non_zeros};
 use crate::solution::support;
 use crate::{Control, SolveError};
 
@@ -113,7 +113,7 @@ impl<'a> Model<'a> {
     pub fn sleep(&mut self, t: &[f64]) -> f64 {
         self.asleep.clear();
         self.asleep.extend(t.iter().map(|&t| t == 0.0));
-        t.iter().filter(|&&t| t != 0.0).count() as f64 / t.len() as f64
+        non_zeros(t) as f64 / t.len() as f64
     }
 
     pub fn wake(&mut self) {

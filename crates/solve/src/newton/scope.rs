@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use momfit_norm::Norm;
 
 use crate::design::column_dots;
+use crate::linalg::all_finite;
 use crate::{Column, Design, SolveError};
 
 pub(super) struct Scope<'a> {
@@ -85,10 +86,6 @@ impl<'a> Scope<'a> {
         } else {
             column_dots(&self.columns, slopes, &mut self.gradient);
         }
-        if crate::linalg::fold([&self.gradient], |[g]| g * 0.0) == 0.0 {
-            Ok(())
-        } else {
-            Err(SolveError::Overflow)
-        }
+        if all_finite(&self.gradient) { Ok(()) } else { Err(SolveError::Overflow) }
     }
 }

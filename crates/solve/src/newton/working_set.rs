@@ -148,10 +148,9 @@ impl<'a> State<'a> {
         }
         // An old gradient is expected to move about as far as lambda has.
         let lambda = self.problem.lambda;
-        let expected = match self.remembered {
-            Some(_) => KNOWN * lambda,
-            None if self.is_foreseen => KNOWN * lambda,
-            None => (2.0 * lambda - self.memory.lambda).clamp(0.5 * lambda, lambda),
+        let expected = match self.remembered.is_some() || self.is_foreseen {
+            true => KNOWN * lambda,
+            false => (2.0 * lambda - self.memory.lambda).clamp(0.5 * lambda, lambda),
         };
         let guess = |margin: f64| {
             let high = self.memory.lambda.max(lambda);

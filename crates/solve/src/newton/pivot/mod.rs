@@ -47,7 +47,8 @@ const GROWING_ROWS: usize = 3;
 /// A walk is given up after this many steps a coordinate.
 const STEPS_A_COORDINATE: usize = 30;
 
-/// A term of the norm, or the slope of a constant column, under this share of the largest coordinate, or of the move, is 0.
+/// A term of the norm, or the slope of a constant column, under this share of the largest coordinate,
+/// or of the move, is 0.
 const ZERO: f64 = 1e-13;
 
 impl State<'_> {
